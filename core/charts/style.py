@@ -1,0 +1,29 @@
+"""One visual language for every chart: Okabe–Ito colours, which read on light and dark and with colour blindness.
+
+Colour is never the only signal: pair it with a label, a marker or a dash.
+"""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+RAISES = "#D55E00"
+LOWERS = "#0072B2"
+UNDECIDED = "#E69F00"
+NEUTRAL = "#8A919C"
+SERIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", NEUTRAL)
+MARKERS = ("circle", "square", "diamond", "triangle-up", "x", "star", "cross")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+
+
+def figure(traces: list[Any], height: int = 340, **layout: Any) -> go.Figure:
+    """A figure with the shared layout. Text and background colours come from the page's theme."""
+    shared = {
+        "template": "none",  # a template costs more to copy than most of these charts do to build
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "dragmode": False,  # on a phone, a drag must scroll the page
+    }
+    axes = {axis: {"automargin": True, "fixedrange": True} | layout.get(axis, {}) for axis in ("xaxis", "yaxis")}
+    return go.Figure(traces, shared | layout | axes)

@@ -1,0 +1,31 @@
+"""The `riskquorum` command."""
+
+import sys
+
+import typer
+
+from ..errors import InputError
+from .console import tell
+
+# Tracebacks stay plain: the pretty ones can print local variables, which hold patient values.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+cohort = typer.Typer(no_args_is_help=True, help="Build a cohort table from a public data set.")
+reproduce = typer.Typer(no_args_is_help=True, help="Rerun a paper's experiments.")
+app.add_typer(cohort, name="cohort")
+app.add_typer(reproduce, name="reproduce")
+
+
+@app.callback()
+def riskquorum() -> None:
+    """Clinical risk from a vote of neural networks that knows when not to answer."""
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        tell(str(error))
+        sys.exit(1)
+    except OSError as error:
+        tell(f"{error.filename or 'The file'} could not be used: {error.strerror or error}.")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""What a field is, and how entered values become validated patients."""

@@ -1,0 +1,89 @@
+"""What is known about one input of a model."""
+
+from typing import Literal, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+Amount = TypeVar("Amount", float, np.ndarray)
+# Either end may be open.
+Bounds = tuple[float | None, float | None]
+
+
+class Record(BaseModel):
+    """An unchangeable value that is saved as JSON."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Unit(Record):
+    """A value in this unit is the value in the field's default unit × factor + offset."""
+
+    name: str
+    factor: float = 1.0
+    offset: float = 0.0
+    spellings: tuple[str, ...] = ()
+
+    def from_default(self, value: Amount) -> Amount:
+        return value * self.factor + self.offset
+
+    def to_default(self, value: Amount) -> Amount:
+        return (value - self.offset) / self.factor
+
+
+class Option(Record):
+    """One answer of a category."""
+
+    name: str
+    label: str
+    spellings: tuple[str, ...] = ()
+
+
+YES_NO = (
+    Option(name="no", label="No", spellings=("n", "false", "0")),
+    Option(name="yes", label="Yes", spellings=("y", "true", "1")),
+)
+
+
+class Field(Record):
+    """A number with units, or a category with options. All bounds are in the default unit, `units[0]`."""
+
+    name: str
+    label: str
+    # A blank routine value is unknown, and is averaged over. A blank `if_measured` test was not ordered, which is
+    # itself information.
+    role: Literal["required", "routine", "if_measured"] = "routine"
+    section: str = "Values"  # where it stands on the form
+    system: str = "Other"  # the organ system that its contribution counts toward
+    help: str = ""
+    aliases: tuple[str, ...] = ()
+
+    options: tuple[Option, ...] = ()
+
+    units: tuple[Unit, ...] = (Unit(name=""),)
+    si_unit: str | None = None  # the name of the unit to show under SI, where that is not the default
+    ask_unit: bool = False  # common values are possible in either unit, so a form must not assume one
+    decimals: int = 0
+    limits: Bounds = (None, None)  # beyond these a value is impossible
+    reference: Bounds = (None, None)
+    reference_female: Bounds | None = None
+    critical: Bounds = (None, None)  # at or beyond these a value needs attention now
+
+    skewed: bool = False  # the model reads its logarithm
+    only_when: tuple[str, str] | None = None  # the model reads it only when (that field) has (that option)
+    normal_up_to: float | None = None  # the cohort holds no normal results, so these are read as not measured
+
+    loinc: tuple[str, ...] = ()
+    physionet: tuple[str, ...] = ()  # parameter names in PhysioNet 2012
+    mimic_items: tuple[int, ...] = ()
+
+    @property
+    def is_category(self) -> bool:
+        return bool(self.options)
+
+    @property
+    def unit(self) -> Unit:
+        return self.units[0]
+
+    def option_index(self, name: str) -> int:
+        return [option.name for option in self.options].index(name)

@@ -1,0 +1,1 @@
+"""The voting networks: training, calibration, the (n, k) rule and refusals."""

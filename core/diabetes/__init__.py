@@ -1,0 +1,1 @@
+"""The FINDRISC rule and the GPA model that learns it."""

@@ -1,0 +1,1 @@
+"""Jacobian differences, their patterns, and each patient's reasons."""
