@@ -59,15 +59,19 @@ class Field(Record):
     aliases: tuple[str, ...] = ()
 
     options: tuple[Option, ...] = ()
+    other_option: str | None = None  # the option that stands for every answer not listed
 
     units: tuple[Unit, ...] = (Unit(name=""),)
     si_unit: str | None = None  # the name of the unit to show under SI, where that is not the default
     ask_unit: bool = False  # common values are possible in either unit, so a form must not assume one
+    # A substance that stands for this one, as urea does for urea nitrogen. A column named so must give its unit.
+    stand_in: str | None = None
     decimals: int = 0
     limits: Bounds = (None, None)  # beyond these a value is impossible
     reference: Bounds = (None, None)
     reference_female: Bounds | None = None
     critical: Bounds = (None, None)  # at or beyond these a value needs attention now
+    ward_median: Bounds = (None, None)  # where the median of any group lies; a column beyond it is in another unit
 
     skewed: bool = False  # the model reads its logarithm
     only_when: tuple[str, str] | None = None  # the model reads it only when (that field) has (that option)

@@ -1,6 +1,6 @@
 """Patients whose values have been read and checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,6 +18,22 @@ class Patients:
     notes: np.ndarray  # (rows,) how a value such as "<0.01" was read
     units: tuple[Unit, ...]  # (fields,) the unit each field was given in, so that results can repeat it
     warnings: tuple[str, ...] = ()  # about the whole table, such as a column that was not understood
+    # For each field that is invalid in some row: (rows,) why. A form marks its inputs by it.
+    field_problems: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def take(self, rows: np.ndarray | slice | list[int]) -> "Patients":
+        return replace(
+            self,
+            ids=self.ids[rows],
+            values=self.values[rows],
+            problems=self.problems[rows],
+            notes=self.notes[rows],
+            field_problems={name: why[rows] for name, why in self.field_problems.items()},
+        )
+
+    def invalid_fields(self, row: int = 0) -> dict[str, str]:
+        """The name of each invalid field of one patient, and why."""
+        return {name: why[row] for name, why in self.field_problems.items() if why[row]}

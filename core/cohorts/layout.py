@@ -1,0 +1,58 @@
+"""Finding the header among a sheet's first rows, and naming its columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..clinical.cells import parse_number
+from ..clinical.headers import name_key
+from ..errors import InputError
+
+ROWS_SEARCHED = 60
+
+
+class Header(NamedTuple):
+    known: int  # how many expected names it holds
+    width: int  # how many rows are as wide as it is, times that width: the right separator gives the most
+    row: int
+
+
+def find_header(rows: Sequence[Sequence[str]], expected: frozenset[str]) -> Header | None:
+    """The first row with the most expected names or, with none, the first that is about as full as any."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    if not any(filled):
+        return None
+    widths = Counter(len(row) for row, count in zip(rows, filled, strict=True) if count)
+    known = [len(expected.intersection(map(_stem, row))) for row in rows]
+    usual = sorted(filter(None, filled))[(sum(map(bool, filled)) * 3) // 4]
+    first_full = next(index for index, count in enumerate(filled) if count >= 0.7 * usual)
+    # One known word alone may be a cell's value or a title's, so it does not outweigh the shape of the table.
+    best = max(range(len(rows)), key=lambda index: (known[index], filled[index] if known[index] else 0))
+    row = best if known[best] > 1 or (known[best] and filled[best] >= filled[first_full]) else first_full
+    width = len(rows[row])
+    return Header(known[row], (width - 1) * widths[width], row)
+
+
+def column_names(name: str, header: Sequence[str], expected: frozenset[str]) -> list[str]:
+    """A repeated name gets " #2", and a missing one stays empty."""
+    cells = [" ".join(cell.split()) for cell in header]
+    numbers = [parse_number(cell) for cell in cells if cell and _stem(cell) not in expected]
+    if 2 * sum(number is not None and not number.unit for number in numbers) > sum(map(bool, cells)):
+        raise InputError(f"{name} has no header: its first row holds values, so add a row of column names above it.")
+    seen: Counter[str] = Counter()
+    names = []
+    for cell in cells:
+        unique = cell
+        while cell and seen[unique]:
+            seen[cell] += 1
+            unique = f"{cell} #{seen[cell]}"
+        seen[unique] += 1
+        names.append(unique)
+    return names
+
+
+def _stem(cell: str) -> str:
+    """A header without its unit. A line that was split at the wrong separator has no stem."""
+    name = re.sub(r"\s*[(\[][^;\t|]*[)\]]\s*$", "", cell[:200])
+    return "" if re.search(r"[;\t|]", name) else name_key.__wrapped__(name)  # uncached: it may be a patient's cell
