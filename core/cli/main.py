@@ -6,11 +6,13 @@ import typer
 
 from ..errors import InputError
 from .console import tell
+from .serve import serve
 
 # Tracebacks stay plain: the pretty ones can print local variables, which hold patient values.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 cohort = typer.Typer(no_args_is_help=True, help="Build a cohort table from a public data set.")
 reproduce = typer.Typer(no_args_is_help=True, help="Rerun a paper's experiments.")
+app.command()(serve)
 app.add_typer(cohort, name="cohort")
 app.add_typer(reproduce, name="reproduce")
 

@@ -1,0 +1,67 @@
+"""`riskquorum serve`"""
+
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from ..errors import InputError
+from ..paths import ROOT, SHIPPED_MODEL
+from ..serving.options import LOOPBACK, ServeOptions
+
+
+def serve(
+    model: Annotated[Path | None, typer.Option(help="A folder made by `train`, in place of the shipped model.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on. Beyond loopback, a login is needed.")] = LOOPBACK,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Without it, the first free from 8501.")] = None,
+    public_url: Annotated[str | None, typer.Option(help="The address that users open, behind a proxy.")] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Add a guided tour. On a network: fictional patients.")] = False,
+    self_check_only: Annotated[bool, typer.Option("--self-check-only", help="Only the diabetes self-check.")] = False,
+) -> None:
+    """Start the dashboard."""
+    options = ServeOptions(
+        model=(model or SHIPPED_MODEL).resolve(),
+        public_url=None if public_url is None else checked_url(public_url),
+        demo=demo,
+        self_check_only=self_check_only,
+    )
+    # -P: a `core` or `streamlit` in the working folder must not stand in for the real one.
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "app.py"), f"--server.address={host}"]
+    if port:
+        command.append(f"--server.port={port}")
+    if options.public_url:
+        public = urlsplit(options.public_url)
+        command.append(f"--server.corsAllowedOrigins={public.scheme}://{public.netloc}")
+        command.append(f"--server.baseUrlPath={public.path.strip('/')}")
+    check_address(host)
+    # A new process, since the pages import as `core` what this one knows as `riskquorum.core`.
+    environment = os.environ | options.as_environment()
+    if sys.platform == "win32":
+        raise typer.Exit(subprocess.call(command, env=environment))
+    os.execve(sys.executable, command, environment)
+
+
+def checked_url(text: str) -> str:
+    """As a browser would write it: lower-case host, no default port."""
+    from pydantic import HttpUrl, ValidationError
+
+    problem = InputError(f"--public-url must be an address such as https://risk.example.org, not {text!r}.")
+    try:
+        url = HttpUrl(text)
+    except ValidationError:
+        raise problem from None
+    if url.query or url.fragment or url.username:
+        raise problem
+    return str(url).rstrip("/")
+
+
+def check_address(host: str) -> None:
+    try:
+        socket.create_server((host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError:
+        raise InputError(f"--host must be one of this computer's addresses, or 0.0.0.0, not {host!r}.") from None

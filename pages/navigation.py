@@ -1,0 +1,51 @@
+"""Runs before every page: the page list, the notice and the login."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core.errors import InputError
+from core.paths import ASSETS
+from pages.widgets.basics import plain, settings
+from pages.widgets.sign_in import require_sign_in
+
+NOTICE = "RiskQuorum is research software, not a certified medical device."
+SELF_CHECK = ("public/self_check.py", "Diabetes self-check", "self-check")
+TOUR = ("demo/tour.py", "Tour", "tour")
+PAGES = [
+    ("clinic/patient.py", "Patient", "patient"),
+    ("clinic/worklist.py", "Worklist", "worklist"),
+    ("model/spectra.py", "Spectra", "spectra"),
+    ("model/rankings.py", "Rankings", "rankings"),
+    ("model/validation.py", "Validation", "validation"),
+    ("model/robustness.py", "Robustness", "robustness"),
+    SELF_CHECK,
+]
+
+options = settings()
+listed = [SELF_CHECK] if options.self_check_only else [TOUR, *PAGES] if options.demo else PAGES
+home = "self-check" if options.self_check_only else "patient"
+pages = {
+    path: st.Page(
+        # TEMPORARY: until every page's file exists, replace this argument with `script`.
+        script if (Path(__file__).parent / script).exists() else lambda: st.title("Not written yet"),
+        title=title,
+        url_path="home" if path == home else path,
+        default=path == home,
+    )
+    for script, title, path in listed
+}
+# Streamlit serves the default page at / alone; this makes its own name a deep link too.
+home_by_name = st.Page(lambda: st.switch_page(pages[home]), title=pages[home].title, url_path=home, visibility="hidden")
+page = st.navigation([*pages.values(), home_by_name], position="top")
+
+st.set_page_config(page_title=f"{page.title} · RiskQuorum", page_icon=ASSETS / "icon.svg", layout="wide")
+st.logo(str(ASSETS / "icon.svg"), size="large")
+st.html(ASSETS / "theme.css")
+st.caption(NOTICE)
+if options.needs_login and page is not pages["self-check"]:
+    require_sign_in(open_page=pages["self-check"])
+try:
+    page.run()
+except InputError as error:
+    st.error(plain(error))

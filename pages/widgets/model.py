@@ -1,0 +1,19 @@
+"""The model that this server shows. All sessions share it, so nothing of a patient may be kept in it."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.basics import settings
+
+
+def current_model() -> Any:
+    return _loaded(settings().model)
+
+
+@st.cache_resource(show_spinner=False)
+def _loaded(folder: Path) -> Any:
+    from core.consensus.storage import load_model  # the self-check starts without it
+
+    return load_model(folder)
