@@ -7,6 +7,7 @@ from benchmarks.timing import Comparison
 
 BENCHMARKS: tuple[str, ...] = (
     # One module each.
+    "mimic",
 )
 
 

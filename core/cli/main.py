@@ -5,6 +5,7 @@ import sys
 import typer
 
 from ..errors import InputError
+from .cohort_mimic import mimic
 from .console import tell
 from .serve import serve
 
@@ -13,6 +14,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 cohort = typer.Typer(no_args_is_help=True, help="Build a cohort table from a public data set.")
 reproduce = typer.Typer(no_args_is_help=True, help="Rerun a paper's experiments.")
 app.command()(serve)
+cohort.command()(mimic)
 app.add_typer(cohort, name="cohort")
 app.add_typer(reproduce, name="reproduce")
 

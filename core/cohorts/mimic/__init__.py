@@ -1,0 +1,1 @@
+"""Cohorts from a user's own copy of MIMIC-III or MIMIC-IV."""

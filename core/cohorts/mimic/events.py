@@ -1,0 +1,130 @@
+"""From event tables of any length to a few values per admission.
+
+`windows` is indexed by admission, with patient_id, start and end. Events are matched on patient and time, since a
+lab's admission number can be empty.
+"""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...clinical.bedside import BEDSIDE
+from ...progress import Progress
+from . import items
+from .files import ID, NUMBER, TEXT, TIME, header_of, naming, stream
+
+BATCH_ROWS = 200_000
+BEYOND_ASSAY = r"(?i)^\s*(?:[<>]=?|less than|greater than)\s*(?P<bound>\d*\.?\d+)\s*$"
+
+
+def _batches(
+    path: Path, wanted: set[int], patients: pd.Series, values: tuple[str, ...], progress: Progress
+) -> Iterator[pa.Table]:
+    """The wanted rows. Times and values are still text: converting only these rows saves a third of the work."""
+    errors = [name for name in ("error", "iserror") if name in header_of(path)]
+    item_set, patient_index = pa.array(wanted, ID), pd.Index(patients.unique())
+    patient_index.get_indexer([0])  # builds its hash table before threads share it
+
+    def select(rows: pa.Table) -> pa.Table:
+        found = np.flatnonzero(pc.is_in(rows["itemid"], item_set).to_numpy())
+        return rows.take(found[patient_index.get_indexer(rows["subject_id"].to_numpy()[found]) >= 0])
+
+    columns = {"subject_id": ID, "itemid": ID} | dict.fromkeys(("charttime", *values, *errors), TEXT)
+    held, count = [], 0
+    for rows in stream(path, columns, select, progress):
+        if count >= BATCH_ROWS:
+            yield pa.concat_tables(held)
+            held, count = [], 0
+        held.append(rows)
+        count += len(rows)
+    yield pa.concat_tables(held)
+
+
+def _events(
+    path: Path, wanted: set[int], windows: pd.DataFrame, values: tuple[str, ...], progress: Progress
+) -> Iterator[pd.DataFrame]:
+    """Batches of stay, item, time and value. With two `values`, the second is text and is kept as `text`."""
+    spans = windows.dropna().rename_axis("stay").reset_index()
+    for rows in _batches(path, wanted, spans["patient_id"], values, progress):
+        with naming(path):
+            for flag in {"error", "iserror"} & set(rows.column_names):
+                rows = rows.filter(pc.not_equal(rows[flag].cast(NUMBER), 1).fill_null(True))
+            value = rows[values[0]].cast(NUMBER)
+            columns = {"patient_id": rows["subject_id"], "item": rows["itemid"], "time": rows["charttime"].cast(TIME)}
+            if len(values) > 1:
+                bound = pc.struct_field(pc.extract_regex(rows[values[1]], BEYOND_ASSAY), "bound")
+                value, columns["text"] = pc.coalesce(value, bound.cast(NUMBER)), rows[values[1]]
+        events = pa.table({**columns, "value": value}).to_pandas().merge(spans, on="patient_id")
+        yield events[events["time"].between(events["start"], events["end"])].drop(
+            columns=["patient_id", "start", "end"]
+        )
+
+
+def _fold(batches: Iterator[pd.DataFrame], shrink: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+    """Shrink each batch, and all that is held whenever it has doubled: memory follows the cohort, not the file."""
+    held: list[pd.DataFrame] = []
+    for batch in batches:
+        held.append(shrink(batch))
+        if sum(map(len, held)) > 2 * len(held[0]):
+            held = [shrink(pd.concat(held, ignore_index=True))]
+    return shrink(pd.concat(held, ignore_index=True))
+
+
+def _first_and_last(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each item's first and last row, in time order. Every gas stays, until its specimen is known."""
+    rows = rows.sort_values(["time", "item", "value"])
+    sample = rows["time"].where(rows["item"].isin(items.GAS_ITEMS | items.SPECIMEN_ITEMS))
+    keys = rows[["stay", "item"]].assign(sample=sample)
+    return rows[~(keys.duplicated(keep="first") & keys.duplicated(keep="last"))]
+
+
+def _by_field(rows: pd.DataFrame, wanted: set[int], which: str) -> pd.DataFrame:
+    names = {item: field.name for item, field in items.FIELD_OF.items() if item in wanted}
+    values = rows.groupby(["stay", rows["item"].map(names)])["value"].agg(which).unstack()
+    return values.reindex(columns=list(dict.fromkeys(names.values()))).astype(float)
+
+
+def lab_values(path: Path, windows: pd.DataFrame, which: str, progress: Progress) -> pd.DataFrame:
+    """Each test's "first" or "last" result. One beyond the assay, such as "<0.01", is read as that bound."""
+    events = _events(path, items.LAB_ITEMS | items.SPECIMEN_ITEMS, windows, ("valuenum", "value"), progress)
+    marked = (
+        rows.assign(venous=rows["item"].isin(items.SPECIMEN_ITEMS) & rows.pop("text").str.contains("VEN|MIX", na=False))
+        for rows in events
+    )
+    rows = _fold(map(items.possible_values, marked), _first_and_last)
+    venous = rows.groupby(["stay", "time"])["venous"].transform("any")
+    return _by_field(rows[~(venous & rows["item"].isin(items.GAS_ITEMS))], items.LAB_ITEMS, which)
+
+
+def chart_values(path: Path, windows: pd.DataFrame, progress: Progress) -> dict[str, pd.DataFrame]:
+    """The "first" and the "last" value of each charted field."""
+    events = _events(path, items.CHART_ITEMS | items.VENTILATOR_ITEMS, windows, ("valuenum",), progress)
+    rows = _fold(map(items.possible_values, events), _first_and_last)
+    on_ventilator = rows["item"].isin(items.VENTILATOR_ITEMS).groupby(rows["stay"]).any()
+    tables = {}
+    for which in ("first", "last"):
+        values = _by_field(rows, items.CHART_ITEMS, which).reindex(on_ventilator.index)
+        parts = [part.name for part in items.GCS_PARTS]
+        tables[which] = values.drop(columns=parts).assign(
+            gcs=values["gcs"].fillna(values[parts].sum(axis=1, skipna=False)),
+            # The two pressures can come from different readings, or from a damped arterial line.
+            diastolic_bp=values["diastolic_bp"].mask(values["diastolic_bp"] >= values["systolic_bp"]),
+            ventilated=on_ventilator.map({True: "yes", False: "no"}),
+        )
+    return tables
+
+
+def urine_total(path: Path, windows: pd.DataFrame, progress: Progress) -> pd.Series:
+    """Millilitres in the window; unknown where nothing was charted, or the bladder was being irrigated."""
+    events = _events(path, items.URINE_ITEMS | items.IRRIGATION_ITEMS, windows, ("value",), progress)
+    totals = _fold(
+        (rows[rows["value"] >= 0] for rows in events),
+        lambda rows: rows.groupby(["stay", "item"], as_index=False)[["value"]].sum(),
+    )
+    irrigated = totals["stay"][totals["item"].isin(items.IRRIGATION_ITEMS)]
+    total = totals[~totals["stay"].isin(irrigated)].groupby("stay")["value"].sum()
+    return total[total <= BEDSIDE["urine_24h"].limits[1]]
