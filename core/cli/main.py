@@ -7,6 +7,8 @@ import typer
 from ..errors import InputError
 from .cohort_mimic import mimic
 from .console import tell
+from .findrisc import findrisc
+from .gpa import reproduce_gpa, reproduce_nhanes, train_gpa
 from .serve import serve
 
 # Tracebacks stay plain: the pretty ones can print local variables, which hold patient values.
@@ -14,6 +16,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 cohort = typer.Typer(no_args_is_help=True, help="Build a cohort table from a public data set.")
 reproduce = typer.Typer(no_args_is_help=True, help="Rerun a paper's experiments.")
 app.command()(serve)
+app.command()(findrisc)
+app.command()(train_gpa)
+reproduce.command("gpa")(reproduce_gpa)
+reproduce.command("nhanes")(reproduce_nhanes)
 cohort.command()(mimic)
 app.add_typer(cohort, name="cohort")
 app.add_typer(reproduce, name="reproduce")

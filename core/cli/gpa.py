@@ -1,0 +1,87 @@
+"""`riskquorum train-gpa`, `riskquorum reproduce gpa` and `riskquorum reproduce nhanes`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..atomic import replacing
+from .console import progress_bars, tell
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def train_gpa(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+) -> None:
+    """Train the self-check's GPA. It is saved only if it gives the rule's level on every possible form."""
+    from ..diabetes.estimator import train_on_all_forms
+    from ..diabetes.form_model import save_gpa
+
+    tell("Training on every possible form…")
+    check = save_gpa(train_on_all_forms(seed), output)
+    right = ", ".join(f"{layer} {count:,}" for layer, count in check.right.items())
+    print(f"Forms with the rule's level, of {check.forms:,}: {right}.")
+    print(f"The longest bar is an item with the most points on {check.longest_bar_agreement:.1%} of them.")
+
+
+def reproduce_gpa(
+    seeds: Annotated[int, typer.Option(min=1, help="Runs of each experiment.")] = 5,
+    grid: Annotated[bool, typer.Option("--grid", help="Also rerun the grid search.")] = False,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the report to this file.")] = None,
+) -> None:
+    """Rerun the GPA paper's experiments on random people with continuous inputs, and print Markdown tables."""
+    from threadpoolctl import threadpool_limits
+
+    from ..diabetes import experiments
+
+    # Layers this small gain nothing from more threads, and the times stay comparable.
+    with progress_bars() as progress, threadpool_limits(1):
+        prediction = experiments.prediction_experiment(seeds, progress=progress)
+        explanation = experiments.explanation_experiment(seeds, progress=progress)
+        searched = experiments.grid_search(progress=progress) if grid else None
+    parts = [
+        f"# GPA on continuous inputs\n\nMean ± standard deviation over {seeds} seed(s). Times are on one core.",
+        f"## Agreement with the rule on {experiments.PREDICTION_TEST:,} new people",
+        _frame(experiments.with_spread(prediction, ["Size", "Model"]).reset_index()),
+        experiments.gain_over_mlp(prediction),
+        f"## Average relevance on {experiments.EXPLANATION_TEST:,} new people",
+        _frame(experiments.with_spread(explanation, ["Size"]).T.reset_index(names="Training size")),
+    ]
+    if searched is not None:
+        parts += ["## Grid search: the MLP alone, one seed, best first", _frame(searched.round(1))]
+    report = "\n\n".join(parts)
+    if output is None:
+        print(report)
+    else:
+        _write(output, report)
+
+
+def reproduce_nhanes(
+    folder: Annotated[Path, typer.Argument(help="The .xpt or .xpt.gz files of NHANES 2009–2016.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Also save the figures as JSON.")] = None,
+) -> None:
+    """Test the FINDRISC score against undiagnosed diabetes in NHANES."""
+    from ..cohorts.nhanes import read_survey, undiagnosed_adults
+    from ..diabetes.outcomes import LIMITS, measure_outcomes
+
+    outcomes = measure_outcomes(undiagnosed_adults(read_survey(folder)))
+    if output is not None:
+        _write(output, outcomes.model_dump_json(indent=1))
+    print(outcomes.summary(), _markdown(*outcomes.table()), LIMITS, f"Source: {outcomes.source}.", sep="\n\n")
+
+
+def _write(file: Path, text: str) -> None:
+    with replacing(file) as draft:
+        draft.write_text(text + "\n", encoding="utf-8")
+
+
+def _frame(table: "pd.DataFrame") -> str:
+    return _markdown(list(table.columns), *table.itertuples(index=False))
+
+
+def _markdown(header: list[str], *rows: Iterable[object]) -> str:
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))

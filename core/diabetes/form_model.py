@@ -1,0 +1,136 @@
+"""The GPA that the self-check uses, and its folder: weights as safetensors, the rest as JSON.
+
+Unlike the paper's, it reads each answer as its points over that item's maximum, and has learnt every possible form.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from ..atomic import replacing
+from ..clinical.field import Record
+from ..errors import InputError
+from ..paths import ASSETS
+from .accuracy import longest_bar_agreement
+from .findrisc import MOST_POINTS, SEX, all_forms, points, rule_levels
+from .gpa import GPA, MLP, Dense, Layers, Norm
+from .relevance import relevance
+
+SHIPPED_GPA = ASSETS / "diabetes" / "gpa"
+FORMAT_VERSION = 1
+LEAST_LONGEST_BAR_AGREEMENT = 0.99
+_SETTINGS, _WEIGHTS = "model.json", "weights.safetensors"
+
+
+class FormCheck(Record):
+    """An exhaustive check of the forms trained on, not an accuracy."""
+
+    forms: int
+    right: dict[str, int]  # forms given the rule's level, by layer
+    longest_bar_agreement: float
+
+
+class Settings(Record):
+    format_version: int
+    blocks: int
+    kernel_width: float
+    mlp_weight: float
+    relevance_constants: tuple[float, ...]
+    check: FormCheck
+
+
+def _point_shares(answers: np.ndarray) -> np.ndarray:
+    return points(answers) / np.maximum(MOST_POINTS, 1)
+
+
+def form_inputs(answers: np.ndarray) -> np.ndarray:
+    inputs = _point_shares(answers)
+    inputs[:, SEX] = answers[:, SEX]
+    return inputs
+
+
+def form_layers(gpa: GPA, answers: np.ndarray) -> Layers:
+    """Each layer's probabilities for complete forms. Forms ticked alike are predicted once."""
+    inputs = form_inputs(answers)
+    ticks = np.ravel_multi_index(tuple(np.rint(inputs * 20).astype(int).T), [21] * inputs.shape[1])
+    _, first, same_as = np.unique(ticks, return_index=True, return_inverse=True)
+    return Layers(*(layer[same_as] for layer in gpa.layers(inputs[first])))
+
+
+def form_relevance(gpa: GPA, answers: np.ndarray) -> np.ndarray:
+    """(forms, 9) percentages. An answer worth no points, sex among them, gets none."""
+    return relevance(gpa.relevance_constants, _point_shares(answers))
+
+
+def check_all_forms(gpa: GPA) -> FormCheck:
+    forms = all_forms()
+    levels, layers = rule_levels(forms), form_layers(gpa, forms)._asdict()
+    return FormCheck(
+        forms=len(forms),
+        right={name: int((layer.argmax(axis=1) == levels).sum()) for name, layer in layers.items()},
+        longest_bar_agreement=longest_bar_agreement(points(forms), form_relevance(gpa, forms)),
+    )
+
+
+def save_gpa(gpa: GPA, folder: Path) -> FormCheck:
+    """Save a model only if it gives the rule's level on every form, and its bars follow the points."""
+    if folder.exists() and {file.name for file in folder.iterdir()} - {_SETTINGS, _WEIGHTS}:
+        raise InputError(f"{folder} holds other files, which saving would remove; name a new folder.")
+    check = check_all_forms(gpa)
+    if missed := check.forms - check.right["combined"]:
+        raise InputError(f"The model was not saved: it misses the rule's level on {missed:,} of {check.forms:,} forms.")
+    if check.longest_bar_agreement < LEAST_LONGEST_BAR_AGREEMENT:
+        raise InputError(
+            "The model was not saved: its longest bar is an item with the most points on only "
+            f"{check.longest_bar_agreement:.1%} of forms."
+        )
+    settings = Settings(
+        format_version=FORMAT_VERSION,
+        blocks=len(gpa.mlp.norms),
+        kernel_width=gpa.kernel_width,
+        mlp_weight=gpa.mlp_weight,
+        relevance_constants=tuple(gpa.relevance_constants),
+        check=check,
+    )
+    arrays = {"elements": gpa.elements, "element_classes": gpa.element_classes}
+    for index, dense in enumerate(gpa.mlp.dense):
+        arrays |= {f"weight.{index}": dense.weight, f"bias.{index}": dense.bias}
+    for index, norm in enumerate(gpa.mlp.norms):
+        arrays |= {f"scale.{index}": norm.scale, f"shift.{index}": norm.shift}
+    with replacing(folder) as draft:
+        draft.mkdir()
+        (draft / _SETTINGS).write_text(settings.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        (draft / _WEIGHTS).write_bytes(save(arrays))
+    return check
+
+
+def load_gpa(folder: Path) -> GPA:
+    file = folder / _SETTINGS
+    try:
+        saved = json.loads(file.read_bytes())
+        version = saved["format_version"]
+        settings = Settings(**saved) if version == FORMAT_VERSION else None
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{file} is cut short or damaged.") from error
+    if settings is None:
+        raise InputError(f"{file} has format {version}, but this version of RiskQuorum reads format {FORMAT_VERSION}.")
+    try:
+        arrays = load((folder / _WEIGHTS).read_bytes())
+        dense = [Dense(arrays[f"weight.{index}"], arrays[f"bias.{index}"]) for index in range(settings.blocks + 1)]
+        norms = [Norm(arrays[f"scale.{index}"], arrays[f"shift.{index}"]) for index in range(settings.blocks)]
+        elements, classes = arrays["elements"], arrays["element_classes"]
+    except (SafetensorError, KeyError) as error:
+        raise InputError(f"{folder / _WEIGHTS} is cut short or damaged.") from error
+    constants = np.array(settings.relevance_constants)
+    return GPA(
+        MLP(tuple(dense), tuple(norms)), elements, classes, settings.kernel_width, settings.mlp_weight, constants
+    )
+
+
+@cache
+def shipped_gpa() -> GPA:
+    return load_gpa(SHIPPED_GPA)
