@@ -26,7 +26,7 @@ def describe(version: str, all_icu: bool, bedside: bool, left_out: dict[str, int
         outcome="death within a year",
         event="died within a year",
         no_event="had no death recorded within a year",
-        population=f"Adults at one US hospital {who}{stayed}. The outcome is death from any cause. {FOLLOW_UP[version]}",
+        population=f"Adults at one US hospital {who}{stayed}. Any cause of death counts. {FOLLOW_UP[version]}",
         time_zero=AT_48_HOURS if bedside else FROM_DISCHARGE,
         confirmation=f"This is {patient}, {'about 48 hours after ICU admission' if bedside else 'at discharge'}",
         not_known="ejection fraction, infarct type, "
