@@ -152,6 +152,13 @@ def test_a_child_is_invalid_and_another_gender_is_unknown():
     assert "sex" not in values(result)
 
 
+def test_dates_that_cannot_be_read_are_warned_of():
+    found = observation("sodium", 140), observation("sodium", 150, date="11/03/2024")
+    birth, sodium = read(bundle(patient(birthDate="11/03/1950"), *found)).patients[0].warnings
+    assert birth.startswith("Birth date was not used")
+    assert sodium.endswith("could not be used for Sodium.")
+
+
 def test_patients_are_never_merged():
     result = read(
         bundle(
@@ -214,6 +221,7 @@ REFUSED = {
     "elements": lambda: b"[" + b"{}," * 3_000_000,
     "50 MB": lambda: b" " * (MAX_BYTES + 1),
     "no Patient": lambda: json.dumps(bundle(observation("sodium", 140, of=None))).encode(),
+    "resourceType": lambda: json.dumps(bundle(patient(), {"resourceType": "observation"})).encode(),
     "history": lambda: json.dumps(bundle(patient(), type="history")).encode(),
     "two different patients": lambda: json.dumps(bundle(patient(), patient(gender="male"))).encode(),
     "10,000 patients": lambda: json.dumps(bundle(*(patient(str(number)) for number in range(10_001)))).encode(),

@@ -174,6 +174,16 @@ def test_bedside_values_are_the_latest_possible_ones_in_default_units(tmp_path):
     assert only_row(tmp_path)["heart_rate"] == 90
 
 
+def test_a_value_counts_for_each_admission_whose_window_holds_it(tmp_path):
+    write(
+        tmp_path,
+        admissions=[admission(10), admission(11, day=1), admission(12, day=30)],
+        diagnoses_icd=[(number, "412") for number in (10, 11, 12)],
+        labevents=[(1, "", 50983, at(hours), value, value) for hours, value in [(30, 131), (500, 132), (721, 133)]],
+    )
+    assert mimic_cohort(tmp_path).table["sodium"].tolist() == [131, 131, 133]
+
+
 def test_a_quoted_comma_after_100000_rows(tmp_path):
     late = [(1, 999, at(2), 'Sinus, "slow"\nthen fast', "", 0), *chart((211, 3, 75))]
     assert only_row(write(tmp_path, chartevents=chart((211, 1, 60)) * 100_001 + late), bedside=True)["heart_rate"] == 75
@@ -219,12 +229,13 @@ CHART_HEADER = HEADERS["chartevents"].encode() + b"\n"
     [
         (gzip.compress(CHART_HEADER + b"1,211,2104-03-01 13:00:00,80,80,0\n" * 999)[:-20], "cut short or damaged"),
         (b"not gzip", "cut short or damaged"),
+        (gzip.compress(b"")[:10] + b"\xff" * 50, "cut short or damaged"),
         (b"", "no column subject_id"),
         (gzip.compress(CHART_HEADER.replace(b",", b";")), "no column subject_id"),
         (gzip.compress(CHART_HEADER + b"1,211,01/03/2104,80,80,0\n"), "number or date"),
         (gzip.compress(CHART_HEADER + b'1,211,"2104\n'), "row that is cut short"),
     ],
-    ids=["truncated", "not gzip", "empty", "semicolons", "dates", "open quote"],
+    ids=["truncated", "not gzip", "corrupt", "empty", "semicolons", "dates", "open quote"],
 )
 def test_a_damaged_table_is_named(tmp_path, content, message):
     (write(tmp_path) / "CHARTEVENTS.csv.gz").write_bytes(content)

@@ -1,10 +1,12 @@
 """The resources in a FHIR JSON file. An element of the wrong type reads as absent, so nothing here can crash on one."""
 
 import json
+import re
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from ...clinical.wording import quoted
 from ...errors import InputError
 from ..limits import check_bytes
 
@@ -56,14 +58,21 @@ def load(source: Path | BinaryIO) -> tuple[str, Node]:
     return name, root
 
 
+def _kind(name: str, resource: Node) -> str:
+    """Skipping a resource of no known kind could skip the latest value."""
+    if not re.fullmatch("[A-Z][a-z][A-Za-z]+", kind := text(resource, "resourceType")):
+        raise InputError(f"{name} has a resource whose resourceType, {quoted(kind)}, is not written as in FHIR.")
+    return kind
+
+
 def entries(name: str, root: Node) -> list[Entry]:
     """Every resource in file order, those in inner bundles and contained ones too."""
     found, waiting = [], [Entry(root, "")]
     while waiting:
         found.append(entry := waiting.pop())
         resource = entry.resource
-        if text(resource, "resourceType") != "Bundle":
-            found += (Entry(inner, entry.url, resource) for inner in nodes(resource, "contained"))
+        if _kind(name, resource) != "Bundle":
+            found += (Entry(inner, entry.url, resource) for inner in nodes(resource, "contained") if _kind(name, inner))
         elif text(resource, "type") == "history":
             raise InputError(f"{name} is a history bundle, which holds withdrawn versions; export the current ones.")
         else:

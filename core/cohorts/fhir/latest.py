@@ -33,7 +33,7 @@ def _age(field: Field, born: str, newest: Reading | None) -> Taken | Ignored:
     # The middle of a year or month of birth is at most a year off.
     birth = moment(born + {4: "-07-01", 7: "-15"}.get(len(born), ""))
     if birth is None:
-        return Ignored("Birth date", born[:40], "", "It cannot be read")
+        return Ignored("Birth date", born[:40], "", "It is not a date written as 1950-03-28")
     if newest is None or (now := newest.time) is None:
         return Ignored("Birth date", born[:40], "", "There is no dated value to count the age at")
     years = now.year - birth.year - ((now.month, now.day) < (birth.month, birth.day))
@@ -79,7 +79,7 @@ def choose(
     left, old, unusable = [], {}, {}
     for reading in readings:
         field, reason = reading.field, reading.problem
-        if field and reason and field.name not in taken:
+        if field and reason and (field.name not in taken or reading.time is None):
             unusable[field.name] = field.label
         elif field and newest and not reason:
             if field.name in taken:
@@ -93,8 +93,10 @@ def choose(
             left.append((reading, reason))
 
     warnings = _about_patient(patient)
+    undecided = [fact for fact in facts if isinstance(fact, Ignored)]
+    warnings += [f"{fact.label} was not used. {fact.reason}." for fact in undecided]
     if unusable:
-        warnings.append(f"The latest entry could not be used for {listed(list(unusable.values()))}.")
+        warnings.append(f"What may be the latest entry could not be used for {listed(list(unusable.values()))}.")
     if old:
         labels = listed([field.label for field in old.values()])
         warnings.append(f"Old or undated values were {'used' if use_old else 'not used'} for {labels}.")
@@ -104,7 +106,7 @@ def choose(
     return PatientRecord(
         patient_id,
         tuple(taken[name] for name in fields if name in taken),
-        (*(fact for fact in facts if isinstance(fact, Ignored)), *_grouped(left)),
+        (*undecided, *_grouped(left)),
         tuple(old.values()),
         tuple(warnings),
     )

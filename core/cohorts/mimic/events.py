@@ -24,17 +24,19 @@ BEYOND_ASSAY = r"(?i)^\s*(?:[<>]=?|less than|greater than)\s*(?P<bound>\d*\.?\d+
 def _batches(
     path: Path, wanted: set[int], patients: pd.Series, values: tuple[str, ...], progress: Progress
 ) -> Iterator[pa.Table]:
-    """The wanted rows. Times and values are still text: converting only these rows saves a third of the work."""
+    """The wanted rows. Times and values are still bytes, since converting the other rows' would be wasted."""
     errors = [name for name in ("error", "iserror") if name in header_of(path)]
-    item_set, patient_index = pa.array(wanted, ID), pd.Index(patients.unique())
+    item_set, patient_index = np.array(list(wanted)), pd.Index(patients.unique())
     patient_index.get_indexer([0])  # builds its hash table before threads share it
 
     def select(rows: pa.Table) -> pa.Table:
-        found = np.flatnonzero(pc.is_in(rows["itemid"], item_set).to_numpy())
+        found = np.flatnonzero(np.isin(rows["itemid"].to_numpy(), item_set))
         return rows.take(found[patient_index.get_indexer(rows["subject_id"].to_numpy()[found]) >= 0])
 
-    columns = {"subject_id": ID, "itemid": ID} | dict.fromkeys(("charttime", *values, *errors), TEXT)
-    held, count = [], 0
+    ids, others = dict.fromkeys(("subject_id", "itemid"), ID), ("charttime", *values, *errors)
+    columns = ids | dict.fromkeys(others, pa.binary())
+    held: list[pa.Table] = []
+    count = 0
     for rows in stream(path, columns, select, progress):
         if count >= BATCH_ROWS:
             yield pa.concat_tables(held)
@@ -44,24 +46,37 @@ def _batches(
     yield pa.concat_tables(held)
 
 
+def _inside(patient: np.ndarray, time: pa.ChunkedArray, spans: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of each row and span that match. `spans` is sorted by patient, and one patient's can overlap."""
+    first, end = (spans["patient_id"].to_numpy().searchsorted(patient, side) for side in ("left", "right"))
+    counts = end - first
+    row = np.repeat(np.arange(len(patient)), counts)
+    span = np.repeat(end - counts.cumsum(), counts) + np.arange(len(row))
+    when = time.to_numpy()[row]
+    inside = (spans["start"].to_numpy()[span] <= when) & (when <= spans["end"].to_numpy()[span])
+    return row[inside], span[inside]
+
+
+def _converted(rows: pa.Table, values: tuple[str, ...]) -> pd.DataFrame:
+    text = {name: rows[name].cast(TEXT) for name in rows.column_names if rows[name].type == pa.binary()}
+    columns = {"item": rows["itemid"], "time": text["charttime"].cast(TIME), "value": text[values[0]].cast(NUMBER)}
+    if len(values) > 1:
+        bound = pc.struct_field(pc.extract_regex(text[values[1]], BEYOND_ASSAY), "bound").cast(NUMBER)
+        columns |= {"value": pc.coalesce(columns["value"], bound), "text": text[values[1]]}
+    flag = text.get("error", text.get("iserror"))
+    return pa.table(columns).to_pandas().assign(error=flag is not None and flag.cast(NUMBER).to_numpy() == 1)
+
+
 def _events(
     path: Path, wanted: set[int], windows: pd.DataFrame, values: tuple[str, ...], progress: Progress
 ) -> Iterator[pd.DataFrame]:
     """Batches of stay, item, time and value. With two `values`, the second is text and is kept as `text`."""
-    spans = windows.dropna().rename_axis("stay").reset_index()
+    spans = windows.dropna().sort_values("patient_id")
     for rows in _batches(path, wanted, spans["patient_id"], values, progress):
         with naming(path):
-            for flag in {"error", "iserror"} & set(rows.column_names):
-                rows = rows.filter(pc.not_equal(rows[flag].cast(NUMBER), 1).fill_null(True))
-            value = rows[values[0]].cast(NUMBER)
-            columns = {"patient_id": rows["subject_id"], "item": rows["itemid"], "time": rows["charttime"].cast(TIME)}
-            if len(values) > 1:
-                bound = pc.struct_field(pc.extract_regex(rows[values[1]], BEYOND_ASSAY), "bound")
-                value, columns["text"] = pc.coalesce(value, bound.cast(NUMBER)), rows[values[1]]
-        events = pa.table({**columns, "value": value}).to_pandas().merge(spans, on="patient_id")
-        yield events[events["time"].between(events["start"], events["end"])].drop(
-            columns=["patient_id", "start", "end"]
-        )
+            row, span = _inside(rows["subject_id"].to_numpy(), rows["charttime"].cast(TEXT).cast(TIME), spans)
+            events = _converted(rows.take(row), values).assign(stay=spans.index[span])
+        yield events[~events.pop("error")]
 
 
 def _fold(batches: Iterator[pd.DataFrame], shrink: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:

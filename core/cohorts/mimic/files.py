@@ -17,7 +17,7 @@ from pyarrow import csv as arrow_csv
 from ...errors import InputError
 from ...progress import Progress, silent
 
-BLOCK_BYTES = 2 << 20
+BLOCK_BYTES = 4 << 20
 LONGEST_ROW = 1 << 20
 PARSERS = 3  # one thread's decompression keeps about this many busy
 ID, TIME, TEXT, NUMBER = pa.int64(), pa.timestamp("s"), pa.string(), pa.float64()
@@ -40,7 +40,7 @@ def naming(path: Path) -> Iterator[None]:
     """Turn a failure to decompress, parse or convert into a sentence about the file."""
     try:
         yield
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise InputError(f"{path} is cut short or damaged; download it again.") from error
     except (pa.ArrowInvalid, UnicodeError, csv.Error) as error:
         # Arrow's own message quotes the row, and so a patient's values.
