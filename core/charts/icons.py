@@ -26,7 +26,7 @@ def hundred_icons(affected: int, description: str, columns: int = 20, colour: st
     label = escape(" ".join(description.split()))
     return (
         f'<div><svg role="img" aria-label="{label}" viewBox="0 0 {width} {height}" '
-        f'style="display:block;width:100%;max-width:{width * 1.4:.0f}px">'
+        f'style="display:block;margin-bottom:.75rem;width:100%;max-width:{width * 1.4:.0f}px">'
         f'<path d="{"".join(people[:affected])}" fill="{colour}" stroke="{colour}"/>'
         f'<path d="{"".join(people[affected:])}" fill="none" stroke="{NEUTRAL}"/></svg></div>'
     )

@@ -1,0 +1,73 @@
+"""The self-check's result."""
+
+from datetime import date
+from functools import partial
+
+import streamlit as st
+
+from core.charts.icons import hundred_icons, in_hundred
+from core.charts.self_check import level_scale, narrow_table, relevance_bars
+from core.diabetes.findrisc import LEVELS
+from core.diabetes.outcomes import LIMITS, shipped_outcomes
+from core.diabetes.self_check import ABOUT_THE_SCORE, SelfCheck
+
+
+def show_result(result: SelfCheck) -> None:
+    st.header(result.headline, anchor=False)
+    st.html(level_scale(result.levels))
+    st.markdown(f"**{result.score_sentence}** {result.risk_sentence}")
+    if len(result.levels) == 1:
+        affected = in_hundred(1 / result.levels[0].one_in)
+        says = f"Of 100 people at this level, about {affected} (filled in) will get it and {100 - affected} will not."
+        st.markdown(hundred_icons(affected, says), unsafe_allow_html=True)
+        st.caption(f"{says} {ABOUT_THE_SCORE}")
+    else:
+        st.caption(ABOUT_THE_SCORE)
+
+    st.subheader("What to do next", anchor=False)
+    st.markdown("\n".join(f"- {step}" for step in result.next_steps))
+    st.subheader("Where your points come from", anchor=False)
+    if result.scores == (0,):
+        st.markdown("None of your answers adds a point.")
+    else:
+        if result.layers:
+            st.caption("The longer the bar, the more that answer counts in your result.")
+        st.html(relevance_bars(result.answers))
+    st.subheader("What would lower your level", anchor=False)
+    several = len(result.changes) > 1
+    st.markdown("\n- ".join(["Any one of these would do it:"] * several + list(result.changes)))
+
+    st.download_button(
+        "Download a PDF for your doctor", partial(_pdf, result), "diabetes-self-check.pdf", "application/pdf",
+        on_click="ignore", type="primary", width="stretch",
+    )  # fmt: skip
+    with st.expander("How this was worked out"):
+        st.markdown(_method(result), unsafe_allow_html=True)
+
+
+def _pdf(result: SelfCheck) -> bytes:
+    from core.diabetes.report import self_check_pdf  # loads reportlab and the fonts, so only on a click
+
+    return self_check_pdf(result, date.today())
+
+
+def _method(result: SelfCheck) -> str:
+    parts = [
+        "The points and the ten-year figures are those of FINDRISC (Lindström and Tuomilehto, 2003). The level and "
+        "the bars come from GPA (Cabroni and Fallucchi), a model that has learnt to give the score's level on every "
+        "possible form. It joins a neural network (MLP) with a vote of the most similar forms (CCE)."
+    ]
+    if result.layers:
+        rows = [
+            [level.label.capitalize(), *(f"{layer[0, index]:.1%}" for layer in result.layers)]
+            for index, level in enumerate(LEVELS)
+        ]
+        parts += [
+            "These figures say how strongly the model picks each level. **They are not your chance of diabetes.**",
+            narrow_table(["Level", "MLP", "CCE", "Combined"], *rows),
+        ]
+    else:
+        parts.append("The model needs your waist, so this result comes from the points alone.")
+    outcomes = shipped_outcomes()
+    parts += ["**Does the score find real diabetes?**", outcomes.summary(), narrow_table(*outcomes.table())]
+    return "\n\n".join([*parts, f"Prediabetes is an HbA1c of 5.7% to 6.4%. {LIMITS} Source: {outcomes.source}."])

@@ -1,0 +1,70 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+STICKING_OUT = """() => [...document.querySelectorAll('.st-key-self_check :is(table, svg, li, p, input, [role=img])')]
+    .filter(part => part.getBoundingClientRect().right > innerWidth - 16).map(part => part.outerHTML.slice(0, 80))"""
+
+
+def choose(page, question, answer):
+    page.get_by_role("radiogroup", name=question).get_by_text(answer, exact=True).click()
+
+
+def fill_in(page, server):
+    page.goto(f"{server.url}/self-check")
+    choose(page, "pregnant", "Neither")
+    for box, text in {"Your age": "58", "Height": "170", "Weight": "86,7", "Waist in": "103"}.items():
+        page.get_by_role("textbox", name=box).fill(text)
+    choose(page, "sex", "Male")
+    for question in ("active", "vegetables", "medicine", "blood sugar"):
+        choose(page, question, "No")
+    choose(page, "relative", "Yes: a parent, brother, sister or child")
+    expect(page.get_by_text("You scored 16 out of 26.")).to_be_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_on_a_phone_the_result_fits_and_is_accessible(new_page, server, settle, scheme):
+    page = new_page(width=360, color_scheme=scheme, locale="de-DE")
+    fill_in(page, server)
+    expect(page.get_by_role("img", name="you are at: high")).to_be_visible()
+    expect(page.get_by_role("img", name="about 33")).to_be_visible()
+    page.get_by_text("How this was worked out").click()
+    expect(page.get_by_role("columnheader", name="CCE")).to_be_visible()
+    expect(page.get_by_text("not ten-year risk")).to_be_visible()
+    settle(page)
+    assert page.evaluate(STICKING_OUT) == []
+    found = Axe().run(page, context=".st-key-self_check")
+    assert not found.violations_count, found.generate_report()
+    assert page.url == f"{server.url}/self-check" and "86,7" not in server.log
+
+
+def test_the_pdf_follows_the_answers_and_no_old_result_stays(page, server, settle):
+    fill_in(page, server)
+    age = page.get_by_role("textbox", name="Your age")
+    age.fill("600")  # and the box keeps the focus
+    expect(page.get_by_text("Age 600 years is outside")).to_be_visible()
+    expect(page.get_by_text("Your risk is")).to_have_count(0)
+    age.fill("40")
+    expect(page.get_by_text("You scored 13 out of 26.")).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download a PDF").click()
+    (sheet,) = PdfReader(download.value.path()).pages
+    assert "You scored 13 out of 26." in sheet.extract_text()
+    page.get_by_role("button", name="Clear my answers").click()
+    expect(age).to_have_value("")
+    expect(page.get_by_text("Your risk is")).to_have_count(0)
+
+
+def test_answers_outlast_a_visit_to_another_page_and_reach_no_other_visitor(new_page, server, settle):
+    page, other = new_page(), new_page()
+    fill_in(page, server)
+    page.get_by_role("link", name="Rankings").click()
+    expect(page.get_by_text("You scored")).to_have_count(0)
+    settle(page)
+    page.get_by_role("link", name="Diabetes self-check").click()
+    expect(page.get_by_text("You scored 16 out of 26.")).to_be_visible()
+    other.goto(f"{server.url}/self-check")
+    expect(other.get_by_text("Still to answer")).to_be_visible()
+    expect(other.get_by_role("textbox", name="Your age")).to_have_value("")

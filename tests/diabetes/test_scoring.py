@@ -1,0 +1,110 @@
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from core.diabetes.findrisc import ITEMS
+from core.diabetes.questionnaire import read_forms
+from core.diabetes.scoring import score_forms
+
+FAVOURABLE = {
+    "age": "30", "sex": "male", "height": "180", "weight": "70", "waist": "80", "active": "yes", "vegetables": "yes",
+    "bp_medication": "no", "high_glucose": "no", "family_history": "none",
+}  # fmt: skip
+
+
+def scored(**answers):
+    return score_forms(read_forms(pd.DataFrame([FAVOURABLE | answers]))).iloc[0]
+
+
+@pytest.mark.parametrize(("height", "weight"), [("160", "64"), ("170", "86.7"), ("170", "86,7")])
+def test_a_bmi_of_exactly_25_or_30_is_one_point(height, weight):
+    result = scored(height=height, weight=weight)
+    assert (result.score, result.relevance_bmi) == (1, 100)
+
+
+def test_no_points_is_low_without_relevance():
+    result = scored()
+    assert (result.status, result.level, result.gpa_level, result.reason) == ("accepted", "low", "low", "")
+    assert (result.filter(like="relevance_") == 0).all()
+
+
+def test_past_high_glucose_is_advised_tests_even_when_low():
+    result = scored(high_glucose="yes")
+    assert (result.score, result.level) == (5, "low") and "regular tests" in result.reason
+
+
+def test_a_blank_gives_the_possible_levels_and_no_score():
+    result = scored(waist="", family_history="first_degree")
+    assert (result.status, result.reason) == (
+        "insufficient",
+        "No answer for waist: the level is low or slightly_elevated",
+    )
+    assert result.drop(["id", "status", "reason"]).isna().all()
+
+
+@pytest.mark.parametrize(
+    ("answers", "cause"),
+    [
+        ({"age": "17"}, "under 18"),
+        ({"height": "1.75"}, "probably m"),
+        ({"waist": "36"}, "probably in"),
+        ({"waist": "52", "weight": "140"}, "check the units"),
+        ({"bmi": "31"}, "height and weight give 21.6"),
+        ({"height": "110", "weight": "300"}, "not possible"),
+        ({"family_history": "yes"}, "second_degree or first_degree"),
+        ({"active": "sometimes"}, "sometimes"),
+    ],
+)
+def test_impossible_answers_are_invalid_with_the_cause(answers, cause):
+    result = scored(**answers)
+    assert result.status == "invalid" and cause in result.reason and pd.isna(result.level)
+
+
+@pytest.mark.parametrize(
+    ("item", "band", "score"),
+    [("age", "<45", 0), ("age", ">=65", 4), ("age", "90+", 4), ("waist", ">102", 4), ("waist", "<94", 0)],
+)
+def test_a_band_of_the_form_gets_its_points(item, band, score):
+    result = scored(**{item: band})
+    assert (result.score, result.reason) == (score, "")
+
+
+@pytest.mark.parametrize(("item", "bound"), [("age", ">50"), ("waist", "<100"), ("weight", ">100")])
+def test_a_bound_that_spans_bands_is_no_answer(item, bound):
+    result = scored(**{item: bound})
+    assert result.status == "insufficient" and f'"{bound}" does not fix its points' in result.reason
+
+
+def test_an_absent_column_is_named():
+    table = pd.DataFrame([FAVOURABLE]).rename(columns={"waist": "wiast"})
+    assert "No form can be scored, since no column holds waist." in read_forms(table).warnings
+
+
+def test_the_command_writes_the_contracts_columns_without_heavy_libraries(tmp_path):
+    file = tmp_path / "forms.csv"
+    file.write_text(
+        "Screening day\n\nid;Age;Sex;BMI;Waist (in);active;vegetables;bp_medication;high_glucose;family_history\n"
+        "007;65;F;30,1;34,7;Yes;yes;no;no;None\n=1+1;9;m;20;30;y;y;n;n;none\n"
+    )
+    command = [sys.executable, "-X", "importtime", Path(sys.executable).with_name("riskquorum"), "findrisc", file]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    results = pd.read_csv(io.StringIO(done.stdout), dtype=str).fillna("")
+    assert list(results) == [
+        "id",
+        "status",
+        "score",
+        "level",
+        "gpa_level",
+        "reason",
+        *(f"relevance_{i}" for i in ITEMS),
+    ]
+    assert results.iloc[:, :4].to_numpy().tolist() == [
+        ["007", "accepted", "11", "slightly_elevated"],
+        ["'=1+1", "invalid", "", ""],
+    ]
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "numpy" in imported and not imported & {"torch", "sklearn", "scipy.stats", "reportlab"}
