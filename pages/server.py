@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from core.cli.console import tell
@@ -18,7 +19,7 @@ from core.serving.login import check_login
 from core.serving.private_log import keep_exceptions_out_of_the_log
 from pages.widgets.basics import settings
 from pages.widgets.model import current_model
-from pages.widgets.sign_in import secrets
+from pages.widgets.sign_in import admitted_sessions, secrets
 
 
 def prepare_server() -> list[Middleware]:
@@ -33,7 +34,9 @@ def prepare_server() -> list[Middleware]:
         sys.exit(str(error))
     if not os.environ.get("RISKQUORUM_DEBUG"):
         keep_exceptions_out_of_the_log()
-    return [Middleware(Guard, options)]
+    # Starlette would write an upload of more than 1 MB, which holds patients, to a temporary file.
+    MultiPartParser.spool_max_size = sys.maxsize
+    return [Middleware(Guard, options, admitted_sessions)]
 
 
 @asynccontextmanager

@@ -61,7 +61,10 @@ def checked_url(text: str) -> str:
 
 
 def check_address(host: str) -> None:
+    problem = InputError(f"--host must be one of this computer's addresses, or 0.0.0.0, not {host!r}.")
+    if not host:
+        raise problem
     try:
         socket.create_server((host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-    except OSError:
-        raise InputError(f"--host must be one of this computer's addresses, or 0.0.0.0, not {host!r}.") from None
+    except (OSError, TypeError):
+        raise problem from None

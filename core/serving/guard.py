@@ -1,5 +1,6 @@
 """The check that every request passes before it reaches a page, whatever Streamlit's own settings say."""
 
+from collections.abc import Container
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
@@ -10,10 +11,10 @@ from starlette.websockets import WebSocketClose
 from .options import ServeOptions, is_loopback
 
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
-UPLOAD_PATH = "/_stcore/upload_file"
+UPLOAD_PATH = "/_stcore/upload_file/"
 
 
-def refusal(request: HTTPConnection, options: ServeOptions) -> str | None:
+def refusal(request: HTTPConnection, options: ServeOptions, admitted_sessions: Container[str]) -> str | None:
     """Why this request is not served, or None if it is."""
     host = request.headers.get("host", "").lower()
     name = host.partition("]")[0].removeprefix("[") if host.startswith("[") else host.partition(":")[0]
@@ -29,19 +30,23 @@ def refusal(request: HTTPConnection, options: ServeOptions) -> str | None:
     origin = request.headers.get("origin")
     if origin and origin.lower().partition("://")[2] not in {host, public.netloc or host}:
         return "This server takes no requests from other sites."
-    if UPLOAD_PATH in request.scope["path"] and not options.takes_uploads:
+    _, is_upload, session_and_file = request.scope["path"].partition(UPLOAD_PATH)
+    if is_upload and not options.takes_uploads:
         return "This server takes no uploads."
+    if is_upload and options.needs_login and session_and_file.partition("/")[0] not in admitted_sessions:
+        return "Sign in to upload a file."
     return None
 
 
 class Guard:
     """ASGI middleware that turns refused requests away before their body is read."""
 
-    def __init__(self, app: ASGIApp, options: ServeOptions) -> None:
-        self.app, self.options = app, options
+    def __init__(self, app: ASGIApp, options: ServeOptions, admitted_sessions: Container[str]) -> None:
+        self.app, self.options, self.admitted_sessions = app, options, admitted_sessions
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = self.app
-        if scope["type"] != "lifespan" and (reason := refusal(HTTPConnection(scope), self.options)):
+        reason = scope["type"] != "lifespan" and refusal(HTTPConnection(scope), self.options, self.admitted_sessions)
+        if reason:
             answer = PlainTextResponse(reason, 403) if scope["type"] == "http" else WebSocketClose(1008)
         await answer(scope, receive, send)

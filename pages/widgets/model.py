@@ -5,10 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from core.errors import InputError
 from pages.widgets.basics import settings
+from pages.widgets.sign_in import lacks_admission
 
 
 def current_model() -> Any:
+    if lacks_admission():  # a page's script, run by itself, has not passed the login
+        raise InputError("Sign in to use the model.")
     return _loaded(settings().model)
 
 

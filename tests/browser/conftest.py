@@ -82,6 +82,12 @@ def start_server(tmp_path):
         yield lambda *options, **how: stack.enter_context(running(tmp_path, *options, **how))
 
 
+@pytest.fixture
+def streamlit_run():
+    """A `command` for `start_server` that goes round `riskquorum serve`."""
+    return (sys.executable, "-m", "streamlit", "run", Path(__file__).parents[2] / "app.py", "--server.port")
+
+
 @pytest.fixture(scope="session")
 def browser():
     path = os.environ.get("RISKQUORUM_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install
+TORCH := $(shell grep '^torch==' requirements.txt)
+
+.PHONY: run test lint benchmarks environment
+
+# ARGS goes to the command: make run ARGS=--demo
+run: $(VENV)/.installed
+	$(BIN)/riskquorum serve $(ARGS)
+
+test: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmarks: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+environment: $(VENV)/.created
+
+# On Linux the usual torch is a CUDA build of several GB. Take the CPU build from pip's own sources or from PyTorch's.
+$(VENV)/.created: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+ifeq ($(shell uname),Linux)
+	$(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null \
+	|| $(PIP) --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu '$(TORCH)' \
+	|| echo "The CPU build of torch is out of reach, so the larger default build follows."
+endif
+	touch $@
+
+$(VENV)/.installed: $(VENV)/.created pyproject.toml
+	$(PIP) --editable .
+	touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.created pyproject.toml
+	$(PIP) --editable '.[dev]'
+	touch $(VENV)/.installed $@

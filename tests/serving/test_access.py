@@ -1,0 +1,139 @@
+import logging
+
+import pytest
+from starlette.requests import HTTPConnection
+
+from core.cli.serve import check_address, checked_url
+from core.errors import InputError
+from core.serving.guard import refusal
+from core.serving.login import check_login, is_admitted
+from core.serving.options import ServeOptions
+from core.serving.private_log import keep_exceptions_out_of_the_log
+
+URL = "https://risk.example.org"
+LOCAL, HOSTED = ServeOptions(), ServeOptions(public_url=URL)
+AUTH = {
+    "redirect_uri": f"{URL}/oauth2callback",
+    "cookie_secret": "0123456789" * 4,
+    "client_id": "a",
+    "client_secret": "b",
+    "server_metadata_url": "c",
+}
+SECRETS = {"auth": AUTH, "access": {"emails": ["Kardio@example.org"]}}
+
+
+@pytest.mark.parametrize(
+    ("options", "login", "fictional", "uploads"),
+    [
+        ({}, False, False, True),
+        ({"host": "localhost", "demo": True}, False, False, True),
+        ({"host": "::1"}, False, False, True),
+        ({"host": "0.0.0.0"}, True, False, True),
+        ({"host": "ward-pc"}, True, False, True),
+        ({"public_url": URL}, True, False, True),
+        ({"public_url": URL, "demo": True}, False, True, False),
+        ({"host": "::", "demo": True}, False, True, False),
+        ({"host": "0.0.0.0", "self_check_only": True}, False, False, False),
+    ],
+)
+def test_what_each_way_of_starting_offers(options, login, fictional, uploads):
+    serving = ServeOptions(**options)
+    assert (serving.needs_login, serving.fictional_only, serving.takes_uploads) == (login, fictional, uploads)
+
+
+def test_the_address_for_phones():
+    assert LOCAL.self_check_url is None
+    assert HOSTED.self_check_url == f"{URL}/self-check"
+    assert ServeOptions(host="fd00::5", port=80).self_check_url == "http://[fd00::5]:80/self-check"
+    assert "0.0.0.0" not in ServeOptions(host="0.0.0.0").self_check_url
+
+
+def test_options_reach_the_server_but_its_real_address_wins(monkeypatch, tmp_path):
+    for name, value in ServeOptions(model=tmp_path, demo=True).as_environment().items():
+        monkeypatch.setenv(name, value)
+    assert ServeOptions.from_environment("::", 9) == ServeOptions(model=tmp_path, demo=True, host="::", port=9)
+
+
+def test_a_public_url_is_written_as_a_browser_would():
+    assert checked_url("HTTPS://Risk.Example.org:443/") == URL
+
+
+@pytest.mark.parametrize("text", ["", "risk.example.org", "ftp://example.org", f"{URL}?a=1", "https://a@example.org"])
+def test_a_wrong_public_url_is_named(text):
+    with pytest.raises(InputError, match="--public-url"):
+        checked_url(text)
+
+
+def test_an_empty_host_does_not_mean_every_interface():
+    with pytest.raises(InputError, match="--host"):
+        check_address("")
+
+
+@pytest.mark.parametrize(
+    ("options", "client", "path", "headers", "served"),
+    [
+        (LOCAL, "127.0.0.1", "/", {"host": "localhost:8501", "origin": "http://localhost:8501"}, True),
+        (LOCAL, "::1", "/", {"host": "[::1]:8501"}, True),
+        (LOCAL, "127.0.0.1", "/_stcore/upload_file/anyone/1", {}, True),
+        (LOCAL, "192.0.2.7", "/", {}, False),
+        (LOCAL, "127.0.0.1", "/", {"host": "risk.example.org"}, False),
+        (LOCAL, "127.0.0.1", "/", {"x-forwarded-proto": "https"}, False),
+        (LOCAL, "127.0.0.1", "/", {"origin": "https://other.example.org"}, False),
+        (LOCAL, "127.0.0.1", "/", {"origin": "null"}, False),
+        (HOSTED, "192.0.2.7", "/", {"host": "risk.example.org", "origin": URL}, True),
+        (HOSTED, "192.0.2.7", "/", {"origin": URL}, True),
+        (HOSTED, "192.0.2.7", "/", {"host": "other.example.org"}, False),
+        (HOSTED, "192.0.2.7", "/_stcore/upload_file/admitted/1", {}, True),
+        (HOSTED, "192.0.2.7", "/risk/_stcore/upload_file/anyone/1", {}, False),
+    ],
+)
+def test_which_requests_are_served(options, client, path, headers, served):
+    sent = [(name.encode(), value.encode()) for name, value in ({"host": "127.0.0.1:8501"} | headers).items()]
+    request = HTTPConnection({"type": "http", "path": path, "client": (client, 1), "headers": sent})
+    assert (refusal(request, options, {"admitted"}) is None) == served
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"auth": None}, "need a login"),
+        ({"auth": AUTH | {"client_id": ""}}, "lacks client_id"),
+        ({"auth": AUTH | {"cookie_secret": "…"}}, "cookie_secret"),
+        ({"auth": AUTH | {"redirect_uri": URL}}, "redirect_uri"),
+        ({"access": {"emails": []}}, "admits nobody"),
+        ({"access": {"emails": "a@example.org"}}, "admits nobody"),
+    ],
+)
+def test_a_login_that_cannot_work_is_named(change, cause):
+    with pytest.raises(InputError, match=cause):
+        check_login(SECRETS | change, URL)
+
+
+@pytest.mark.parametrize(
+    ("change", "admitted"),
+    [
+        ({}, True),
+        ({"email_verified": "true"}, True),
+        ({"email_verified": "false"}, False),
+        ({"email_verified": None}, False),
+        ({"is_logged_in": False}, False),
+        ({"email": None}, False),
+        ({"email": "\N{KELVIN SIGN}ardio@example.org"}, False),
+    ],
+)
+def test_who_is_admitted(change, admitted):
+    user = {"is_logged_in": True, "email": "kardio@example.org", "email_verified": True}
+    assert is_admitted(user | change, SECRETS) == admitted
+
+
+def test_the_log_gets_a_faults_place_but_not_its_values(caplog):
+    before = logging.getLogRecordFactory()
+    keep_exceptions_out_of_the_log()
+    try:
+        checked_url("creatinine 7.31")
+    except InputError as error:
+        logging.getLogger("any").error("Failed on %s", error, exc_info=error)
+    finally:
+        logging.setLogRecordFactory(before)
+    assert "InputError at cli/serve.py:" in caplog.text
+    assert "7.31" not in caplog.text
