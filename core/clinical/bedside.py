@@ -18,7 +18,7 @@ PER_MINUTE = (_unit("/min", 1, "bpm", "beats/min", "breaths/min", "1/min"),)
 MMHG = _unit("mmHg", 1, "mm[Hg]", "torr")
 GAS_PRESSURE = (MMHG, _unit("kPa", 0.1333))
 CELL_COUNT = (
-    _unit("10⁹/L", 1, "10^9/L", "10*9/L", "10^3/µL", "10*3/uL", "K/µL", "/nL"),
+    _unit("10⁹/L", 1, "10^9/L", "10*9/L", "10^3/µL", "10*3/uL", "K/µL", "/nL", "G/L", "10^3/mm3", "K/mm3"),
     _unit("/µL", 1000, "cells/µL", "/mm3"),
 )
 ENZYME = (_unit("U/L", 1, "IU/L", "[IU]/L"), _unit("µkat/L", 1 / 60))
@@ -108,7 +108,8 @@ BEDSIDE_FIELDS: tuple[Field, ...] = (
     _lab(name="glucose", label="Glucose", system=METABOLISM, units=(MG_DL, _unit("mmol/L", 0.0555)), si_unit="mmol/L",
          limits=(15, 2000), reference=(70, 140), critical=(50, 450), skewed=True, loinc=("2345-7", "2339-0"),
          physionet=("Glucose",), mimic_items=(50931,), ward_median=(40, 900)),
-    _lab(name="magnesium", label="Magnesium", system=METABOLISM, units=(MG_DL, _unit("mmol/L", 0.4114)),
+    _lab(name="magnesium", label="Magnesium", system=METABOLISM,
+         units=(MG_DL, _unit("mmol/L", 0.4114), _unit("mEq/L", 0.8228)),
          si_unit="mmol/L", decimals=1, limits=(0.3, 12), reference=(1.5, 2.0), critical=(1.0, 4.9), skewed=True,
          aliases=("mg",), loinc=("19123-9",), physionet=("Mg",), mimic_items=(50960,), ward_median=(1.25, 5)),
     _lab(name="hematocrit", label="Hematocrit", system=BLOOD, units=(_unit("%"), _unit("L/L", 0.01, "fraction")),
@@ -123,10 +124,10 @@ BEDSIDE_FIELDS: tuple[Field, ...] = (
          mimic_items=(51265,), ward_median=(3, 1200)),
 
     _test(name="troponin_t", label="Troponin T", system=HEART, units=TROPONIN, ask_unit=True, decimals=3,
-          limits=(0, 100), reference=(None, 0.014), skewed=True, normal_up_to=0.014, aliases=("tnt",),
+          limits=(0, 100), reference=(None, 0.014), skewed=True, normal_up_to=0.014, aliases=("tnt", "ctnt"),
           loinc=("6598-7",), physionet=("TroponinT",), mimic_items=(51003,), ward_median=(0, 6)),
     _test(name="troponin_i", label="Troponin I", system=HEART, units=TROPONIN, ask_unit=True, decimals=3,
-          limits=(0, 1000), reference=(None, 0.04), skewed=True, normal_up_to=0.04, aliases=("tni",),
+          limits=(0, 1000), reference=(None, 0.04), skewed=True, normal_up_to=0.04, aliases=("tni", "ctni"),
           loinc=("10839-9",), physionet=("TroponinI",), mimic_items=(51002,), ward_median=(0, 10)),
     _test(name="lactate", label="Lactate", system=HEART, units=(_unit("mmol/L"), _unit("mg/dL", 1 / 0.111)), decimals=1,
           limits=(0.1, 35), reference=(0.5, 2.2), critical=(None, 4), skewed=True, loinc=("32693-4",),

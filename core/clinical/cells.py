@@ -16,7 +16,7 @@ BLANKS = frozenset(
 _NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[≤≥])?\s*(?P<sign>[-+]?)"
     r"(?P<digits>[0-9]{1,3}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[0-9][0-9.,]*|[.,][0-9]+)"
-    r"(?P<power>[eE][-+]?[0-9]+)?\s*(?P<unit>[^0-9.,\s].*|10\D.*)?"
+    r"(?P<power>[eE][-+]?[0-9]+)?\s*(?P<unit>[^-0-9.,\s].*|10\D.*)?"
 )
 # Such as 1,400 or 1.400, where the mark may stand before decimals or between thousands.
 _TWO_READINGS = r"-?[1-9][0-9]{0,2}[.,][0-9]{3}"
@@ -79,9 +79,12 @@ def column_text(column: pd.Series) -> np.ndarray:
 
 def parse_number(text: str) -> Number | None:
     """One cell as a number, or None if it is not one."""
-    text = "".join(" " if unicodedata.category(sign) == "Zs" else sign for sign in text[: _LONGEST_NUMBER + 1])
-    parts = _NUMBER.fullmatch(text.strip().removeprefix("'").replace("−", "-"))
-    if parts is None or len(text) > _LONGEST_NUMBER:
+    if not text.isascii():  # other spaces and wide digits become plain ones, but 10⁹ must not become 109
+        text = "".join(
+            sign if unicodedata.category(sign) == "No" else unicodedata.normalize("NFKC", sign)
+            for sign in text[: _LONGEST_NUMBER + 1]
+        )
+    if len(text) > _LONGEST_NUMBER or not (parts := _NUMBER.fullmatch(text.strip(" '\t\r\n").replace("−", "-"))):
         return None
     digits, as_thousands = re.sub("[ '’]", "", parts["digits"]), None
     marks = re.findall("[.,]", digits)

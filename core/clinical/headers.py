@@ -29,10 +29,12 @@ class ColumnMatch:
     codes: tuple[tuple[str, int], ...] = ()  # from `sex (0=female, 1=male)`: each code and its option's index
 
 
-@lru_cache(maxsize=4096)
 def name_key(text: str) -> str:
     """Letters and digits alone, so that case, spaces and punctuation do not matter."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+_field_name_key = lru_cache(maxsize=4096)(name_key)  # only a model's own names are kept, never a file's text
 
 
 def known_names(fields: Iterable[Field]) -> list[str]:
@@ -52,8 +54,8 @@ def is_reserved(header: str) -> bool:
 def match_columns(headers: Iterable[object], fields: Sequence[Field]) -> list[ColumnMatch]:
     """One match per header, in order. It never raises, so that a page can show a `problem` and have it corrected."""
     exact = {field.name: field for field in fields}
-    by_key = {name_key(name): field for field in fields for name in _other_names(field)}
-    by_key |= {name_key(field.name): field for field in fields}
+    by_key = {_field_name_key(name): field for field in fields for name in _other_names(field)}
+    by_key |= {_field_name_key(field.name): field for field in fields}
     by_key.pop("", None)
     matches = [
         ColumnMatch(header, exact[header]) if header in exact else _match(header, exact, by_key)
@@ -133,7 +135,7 @@ def _with_codes(header: str, field: Field, text: str) -> ColumnMatch:
 def option_key(text: str) -> str:
     """Like `name_key`, but signs count: `A+` is not `A-`, and `1.0` is `1`, not `10`."""
     text = unicodedata.normalize("NFKC", text).casefold().strip()
-    return re.sub(r"[\s_]+|(?<=[^\W\d])-(?=\w)|(?<=\d)[.,]0+$", "", text)
+    return re.sub(r"[\s_]+|(?<=[^\W\d])-(?=\w)|(?<=\d)[.,]0+$|(?<=\w)\.$", "", text)
 
 
 def option_keys(field: Field) -> dict[str, int]:

@@ -13,7 +13,6 @@ from .wording import listed
 ROUNDING = 1e-9  # a conversion must not push a value across a bound
 
 
-@lru_cache(maxsize=4096)
 def unit_key(text: str) -> str:
     """`µmol/L`, `umol/l` and `umol_l` share a key, as do `10⁹/L`, `x10^9/L` and `10E9/L`."""
     text = unicodedata.normalize("NFKC", text.replace("º", "°")).casefold()
@@ -22,9 +21,14 @@ def unit_key(text: str) -> str:
     return re.sub(r"[^\w%]|_", "", text)
 
 
+@lru_cache(maxsize=1024)
+def spelling_keys(unit: Unit) -> frozenset[str]:
+    return frozenset(map(unit_key, (unit.name, *unit.spellings)))
+
+
 def find_unit(field: Field, text: str) -> Unit | None:
     key = unit_key(text)
-    return next((unit for unit in field.units if key in map(unit_key, (unit.name, *unit.spellings))), None)
+    return next((unit for unit in field.units if key in spelling_keys(unit)), None)
 
 
 def unit_choices(field: Field) -> str:

@@ -68,7 +68,7 @@ def read_amounts(numbers: Numbers, field: Field, named: Unit | None, marks: froz
             problems[code] = f"{field.label} {quoted(text)} is ambiguous: write {either}"
         elif _is_adult_age(field) and number.bound == "<" and value <= ADULT_AGE:
             written[code], problems[code] = np.nan, f"{field.label} {quoted(text)}: the model is for adults"
-        elif number.bound or value != number.value or (number.mark == "," and number.as_thousands and not marks):
+        elif number.bound or value != number.value or (number.as_thousands and number.mark not in (".", *marks)):
             notes[code] = f"{field.label} {quoted(text)} was read as {with_unit(plain_number(value), own or unit)}"
 
     values = unit.to_default(written)

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
@@ -17,6 +18,7 @@ from .layout import ROWS_SEARCHED, column_names, find_header
 from .limits import check_shape
 
 SEPARATORS = ",;\t|"
+_SHIFTED = "The row has a different number of cells ({}) than the header ({}), so none was read"
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22  # also the longest row
 
@@ -37,9 +39,10 @@ def read_delimited(data: bytes, name: str, expected: frozenset[str], names: Sequ
         raise InputError(f"{name} has {len(cells)} columns, but {len(names)} names were given.")
     if names is not None and list(names) != cells:
         cells, header_lines = list(names), 0
-    check_shape(name, max(data.count(b"\n"), data.count(b"\r")) - header_lines, len(cells))
+    check_shape(name, (data.count(b"\n") or data.count(b"\r")) - header_lines, len(cells))
     body = pa.py_buffer(data)[sum(map(len, lines[:header_lines])) :]
-    return _parse(body, separator, column_names(name, cells, expected), quoted=b'"' in data)
+    table = _parse(body, separator, column_names(name, cells, expected), quoted=b'"' in data)
+    return _with_overflow_marked(table) if separator == "," else table
 
 
 def _as_utf8(data: bytes, name: str) -> bytes:
@@ -99,7 +102,7 @@ def _with_ragged_rows(table: pa.Table, ragged: list[tuple[int, str]], separator:
         if whole or not "".join(row).strip():
             problems.append("")
         else:
-            problems.append(f"The row has {len(row)} cells where the header has {width}, so none was read")
+            problems.append(_SHIFTED.format(len(row), width))
             row[:] = [cell if index in kept else "" for index, cell in enumerate(row[:width])]
     columns = [
         pa.array([row[index] if index < len(row) else "" for row in rows], pa.string()) for index in range(width)
@@ -110,3 +113,21 @@ def _with_ragged_rows(table: pa.Table, ragged: list[tuple[int, str]], separator:
     if any(problems):
         merged = merged.append_column(ROW_PROBLEM, pa.array([""] * table.num_rows + problems, pa.string()))
     return merged.take(np.argsort(np.concatenate([others, positions])))
+
+
+def _with_overflow_marked(table: pa.Table) -> pa.Table:
+    """Under a header that ends in a comma, a decimal comma pushes a number into the nameless column."""
+    names = [name for name in table.column_names if name != ROW_PROBLEM]
+    named = max((index + 1 for index, name in enumerate(names) if name), default=len(names))
+    if named == len(names):
+        return table
+    shifted = pc.match_substring_regex(table[named], r"^\s*[-<>]?[0-9.]+\s*$")
+    if not pc.any(shifted).as_py():
+        return table
+    columns = [
+        column if name_key(name) == "id" else pc.if_else(shifted, "", column)
+        for name, column in zip(names, table.columns, strict=False)
+    ]
+    earlier = table[ROW_PROBLEM] if ROW_PROBLEM in table.column_names else ""
+    problems = pc.if_else(shifted, _SHIFTED.format(named + 1, named), earlier)
+    return pa.table([*columns, problems], names=[*names, ROW_PROBLEM])

@@ -5,11 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..clinical.bedside import BEDSIDE_FIELDS
 from ..clinical.cells import parse_number
 from ..clinical.headers import name_key
+from ..clinical.units import spelling_keys, unit_key
 from ..errors import InputError
 
 ROWS_SEARCHED = 60
+# Not M, F or Y, which are also answers.
+_UNITS = {key for field in BEDSIDE_FIELDS for unit in field.units for key in spelling_keys(unit) if len(key) > 1} | {
+    "%"
+}
 
 
 class Header(NamedTuple):
@@ -39,7 +45,7 @@ def column_names(name: str, header: Sequence[str], expected: frozenset[str]) -> 
     cells = [" ".join(cell.split()) for cell in header]
     numbers = [parse_number(cell) for cell in cells if cell and _stem(cell) not in expected]
     if 2 * sum(number is not None and not number.unit for number in numbers) > sum(map(bool, cells)):
-        raise InputError(f"{name} has no header: its first row holds values, so add a row of column names above it.")
+        raise InputError(f"{name} has no header: its first row holds values; add a row of column names above it.")
     seen: Counter[str] = Counter()
     names = []
     for cell in cells:
@@ -52,7 +58,17 @@ def column_names(name: str, header: Sequence[str], expected: frozenset[str]) -> 
     return names
 
 
+def is_units_row(cells: Sequence[str]) -> bool:
+    """Whether the row under the header gives units, as laboratory exports do, in place of a patient."""
+    numbers = (parse_number(cell) for cell in cells if not is_unit(cell))
+    return any(map(is_unit, cells)) and all(number is None for number in numbers)
+
+
+def is_unit(cell: str) -> bool:
+    return len(cell) < 30 and (unit_key(cell) in _UNITS or bool(re.fullmatch(r"\W*[^\W\d]*(g|mol|U)/\w+\W*", cell)))
+
+
 def _stem(cell: str) -> str:
     """A header without its unit. A line that was split at the wrong separator has no stem."""
     name = re.sub(r"\s*[(\[][^;\t|]*[)\]]\s*$", "", cell[:200])
-    return "" if re.search(r"[;\t|]", name) else name_key.__wrapped__(name)  # uncached: it may be a patient's cell
+    return "" if re.search(r"[;\t|]", name) else name_key(name)

@@ -49,23 +49,23 @@ def site_fields(table: pd.DataFrame, headers: list[str], described: dict[str, De
     unused = defaultdict(list)
     for match in match_columns(headers, KNOWN_FIELDS):
         header, description = match.header, described.get(match.header, Description())
-        if match.field and not (description.unit or description.options):
-            if _fits(table[[header]], match):
-                known.append(replace(match, field=description.applied_to(match.field)))
-                continue
-            warnings.append(
-                f"The column {quoted(header)} does not fit the usual {match.field.label} in its values or unit, so it"
-                " is an input of its own."
-            )
+        namesake = None if description.unit or description.options else match.field
+        if namesake and _fits(table[[header]], match):
+            known.append(replace(match, field=description.applied_to(namesake)))
+            continue
         if description.options:
             inferred = Inferred(Field(name=header, label=header))
         else:
             inferred = infer_field(table[header], description.is_number)
         if (field := inferred.field) is None:
             unused[inferred.why_not].append(quoted(header))
-            warnings = warnings[:-1] if warnings and quoted(header) in warnings[-1] else warnings
             continue
-        if match.field and match.field.options not in ((), YES_NO) and field.options == YES_NO:
+        if namesake:
+            warnings.append(
+                f"The column {quoted(header)} does not fit the usual {namesake.label} in its values or unit, so it"
+                " is an input of its own."
+            )
+        if namesake and namesake.options not in ((), YES_NO) and field.options == YES_NO:
             field = field.model_copy(update={"options": _CODES})  # sex is not a question of yes or no
         if inferred.unknown is not None:
             table[header] = np.where(inferred.unknown, "", column_text(table[header]))

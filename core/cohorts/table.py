@@ -12,14 +12,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CalamineError, PasswordError
 
-from ..clinical.headers import name_key
+from ..clinical.cells import cell_text, is_blank, parse_number
+from ..clinical.headers import is_reserved, name_key
 from ..errors import InputError
 from .delimited import read_delimited
-from .layout import column_names
+from .layout import column_names, is_unit, is_units_row
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .workbook import read_workbook
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A long whole number beside a blank must not be rounded to a float.
+_PANDAS_TYPES = {pa.string(): pd.ArrowDtype(pa.string()), pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 _DAMAGE = (pa.ArrowException, CalamineError, csv.Error, zipfile.BadZipFile, zlib.error, OSError, EOFError)
 
 
@@ -42,8 +45,8 @@ def read_table(
             table, warnings = read_workbook(data, name, keys)
         else:
             table = read_delimited(data, name, keys, names)
-        frame = _without_empty_parts(table).to_pandas(
-            types_mapper={pa.string(): pd.ArrowDtype(pa.string())}.get, ignore_metadata=True, integer_object_nulls=True
+        frame = _with_named_columns(_with_units_in_header(_without_empty_rows(table))).to_pandas(
+            types_mapper=_PANDAS_TYPES.get, ignore_metadata=True
         )
     except InputError:
         raise
@@ -96,15 +99,28 @@ def _read_parquet(data: bytes, name: str) -> pa.Table:
     return table.rename_columns(column_names(name, table.column_names, frozenset(map(name_key, table.column_names))))
 
 
-def _without_empty_parts(table: pa.Table) -> pa.Table:
-    """Drop the rows that hold nothing, and the columns that have neither a name nor a value."""
+def _without_empty_rows(table: pa.Table) -> pa.Table:
     empty = None
     for column in table.columns:
         empty = _is_empty(column) if empty is None else pc.and_(empty, _is_empty(column))
         if not pc.any(empty).as_py():
-            break
-    else:
-        table = table if empty is None else table.filter(pc.invert(empty))
+            return table
+    return table if empty is None else table.filter(pc.invert(empty))
+
+
+def _with_units_in_header(table: pa.Table) -> pa.Table:
+    if not table.num_rows or not is_units_row(cells := [cell_text(column[0].as_py()) for column in table.columns]):
+        return table
+    names = table.column_names
+    for index, cell in enumerate(cells):
+        below = map(cell_text, table[index][1:100].to_pylist())
+        if not (is_blank(cell) or is_reserved(names[index])) and (is_unit(cell) or any(map(parse_number, below))):
+            names[index] += f" ({cell.strip(' ()[]')})"
+    return table.slice(1).rename_columns(names)
+
+
+def _with_named_columns(table: pa.Table) -> pa.Table:
+    """A column without a name is dropped if it is empty, and otherwise named by its place."""
     names = table.column_names
     kept = [
         index for index, name in enumerate(names) if name or not pc.all(_is_empty(table[index]), min_count=0).as_py()
@@ -113,4 +129,7 @@ def _without_empty_parts(table: pa.Table) -> pa.Table:
 
 
 def _is_empty(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.equal(pc.utf8_trim_whitespace(column), "") if column.type == pa.string() else column.is_null()
+    """Dashes alone, as in a rule under the header, count as nothing."""
+    if column.type != pa.string():
+        return column.is_null()
+    return pc.equal(pc.utf8_trim(column, " \t\r\n\N{NO-BREAK SPACE}-–—"), "")

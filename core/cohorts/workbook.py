@@ -18,6 +18,8 @@ from .limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, check_bytes, check_s
 
 # The address of a cell that holds something. An empty cell with only a format closes its own tag.
 _ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]*(?<!/)>""")
+_UNADDRESSED = re.compile(rb"<c(?=[\s/>])(?![^<>]*\sr\s*=)")
+_ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["']([0-9]{1,12})["']""")
 _SHARED_TEXT = re.compile(rb"""\st\s*=\s*["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*([0-9]{1,9})""")
 
 
@@ -30,7 +32,7 @@ def read_workbook(data: bytes, name: str, expected: frozenset[str]) -> tuple[pa.
     for about in book.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible:
             continue
-        sheet = book.get_sheet_by_name(about.name)
+        sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
         _check_extent(name, sheet.height, sheet.width)
         head = [list(map(cell_text, row)) for row in islice(sheet.iter_rows(), ROWS_SEARCHED)] if sheet.height else []
         if header := find_header(head, expected):
@@ -70,13 +72,17 @@ def _check_size(data: bytes, name: str) -> None:
         for part in parts:
             rows = columns = 0
             for piece in _pieces(archive, part):
+                if _UNADDRESSED.search(piece):  # such cells follow one another in their row
+                    rows = max([rows, *map(int, _ROW_NUMBER.findall(piece))])
+                    columns = max(columns, *(len(_UNADDRESSED.findall(row)) for row in piece.split(b"row>")))
+                    _check_extent(name, rows, columns)
                 if addresses := _ADDRESS.findall(piece):
                     letters, numbers = map(set, zip(*addresses, strict=True))
                     rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
                     _check_extent(name, rows, columns)
-                    used = np.array(list(map(int, _SHARED_TEXT.findall(piece))), dtype=int)
-                    text_bytes += int(lengths.take(used, mode="clip").sum())
-                    check_bytes(name, text_bytes, MAX_WORKBOOK_BYTES)
+                used = np.array(list(map(int, _SHARED_TEXT.findall(piece))), dtype=int)
+                text_bytes += int(lengths.take(used, mode="clip").sum())
+                check_bytes(name, text_bytes, MAX_WORKBOOK_BYTES)
 
 
 def _pieces(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:

@@ -1,0 +1,179 @@
+import contextlib
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.clinical.bedside import BEDSIDE_FIELDS
+from core.clinical.headers import known_names
+from core.clinical.reading import read_patients
+from core.cohorts.table import read_table
+from core.errors import InputError
+
+CLEAN = "id,age,Creatinine (µmol/L),Temperature (°C)\n007,71,124,37.2\n008,64,88.4,38\n"
+ROWS = [["id", "age", "Creatinine (µmol/L)", "Temperature (°C)"], ["007", 71, 124, 37.2], ["008", 64, 88.4, 38]]
+
+
+def table(data, **options):
+    return read_table(io.BytesIO(data), "ward", known_names(BEDSIDE_FIELDS), **options)
+
+
+def patients(data):
+    return read_patients(table(data), BEDSIDE_FIELDS)
+
+
+def workbook(*sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def parquet(columns):
+    saved = io.BytesIO()
+    pq.write_table(pa.table(columns), saved, store_schema=False)
+    return saved.getvalue()
+
+
+def with_sheet(cells, shared=b""):
+    saved = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook())) as plain,
+        zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as changed,
+    ):
+        parts = {name: plain.read(name) for name in plain.namelist()}
+        parts["xl/worksheets/sheet1.xml"] = b"<worksheet><sheetData>%s</sheetData></worksheet>" % cells
+        parts["xl/sharedStrings.xml"] = b"<sst><si><t>%s</t></si></sst>" % shared
+        for name, content in parts.items():
+            changed.writestr(name, content)
+    return saved.getvalue()
+
+
+PARQUET = parquet({name: list(cells) for name, *cells in zip(*ROWS, strict=True)})
+SAVED_AS = {
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "German": CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
+    "old Mac line ends": CLEAN.replace("\n", "\r").encode(),
+    "title": f"Ward 5, by age, Monday\n,,,\n\n{CLEAN}".encode(),
+    "separator line": ("sep=;\n" + CLEAN.replace(",", ";")).encode(),
+    "empty rows": CLEAN.replace("\n", "\n\n,,,\n  \n-,-,-,-\n").encode(),
+    "trailing commas": CLEAN.replace("\n", ",\n").encode(),
+    "trailing commas below the header": CLEAN.replace("\n", ",\n").replace("),\n", ")\n").encode(),
+    "row of units": ("id,age,Creatinine,Temperature\n,years,[µmol/L],°C\n" + CLEAN.partition("\n")[2]).encode(),
+    "workbook": workbook(ROWS),
+    "workbook with notes and a title": workbook([["About this export"]], [["Ward 5"], [], *([None, *r] for r in ROWS)]),
+    "Parquet": PARQUET,
+}
+
+
+@pytest.mark.parametrize("kind", SAVED_AS)
+def test_a_file_as_users_save_it_reads_like_the_clean_one(kind):
+    read, clean = patients(SAVED_AS[kind]), patients(CLEAN.encode())
+    assert list(read.ids) == ["007", "008"]
+    assert not read.problems.any()
+    assert np.count_nonzero(~np.isnan(read.values)) == 6
+    np.testing.assert_array_equal(read.values, clean.values)
+
+
+@given(st.text("aZ 1µ°äéß€–ÅÑ²", min_size=1, max_size=12), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
+def test_text_survives_each_encoding(text, encoding):
+    data = f"id,Creatinine (µmol/L)\n{text},80\n".encode(encoding)
+    assert table(data).to_dict("list") == {"id": [text], "Creatinine (µmol/L)": ["80"]}
+
+
+def test_a_header_is_found_without_expected_names():
+    assert list(read_table(io.BytesIO(b"Export, 2024\n\na;b;c\n1,5;2,5;3\n4;5;6\n"))) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("end", ["", ","])
+@pytest.mark.parametrize("bad", ["b,70,1,4,2", "b,70", 'b,"70,1.4,2'])
+def test_a_bad_row_keeps_its_place_and_shifts_nothing(bad, end):
+    read = patients(f"id,age,creatinine,lactate{end}\na,60,1,2{end}\n\n{bad}\nc,80,2,3{end}\n".encode())
+    assert list(read.ids) == ["a", "b", "c"]
+    assert list(read.problems.astype(bool)) == [False, True, False]
+    assert np.isnan(read.values[1, 0])
+    assert read.values[2, 0] == 80
+
+
+def test_a_shift_into_an_empty_last_cell_is_caught():
+    assert "number of cells" in patients(b"age,creatinine,lactate\n70,1,4,\n60,1,2\n").problems[0]
+
+
+def test_rows_keep_their_order_across_blocks():
+    rows = [f'{row},"line\nbreak {"x" * 100}",70' + ",1" * (row % 9000 == 5) for row in range(50_000)]
+    read = patients("\n".join(["id,note,age", *rows]).encode())
+    assert list(read.ids) == [str(row) for row in range(50_000)]
+    assert list(np.flatnonzero(read.problems)) == list(range(5, 50_000, 9000))
+
+
+def test_repeated_headers_are_told_apart_and_refused_as_inputs():
+    assert list(table(b"age,age\n70,71\n")) == ["age", "age #2"]
+    with pytest.raises(InputError, match="both hold Age"):
+        patients(b"age,age\n70,71\n")
+
+
+def test_a_sheet_that_was_not_read_is_named():
+    assert 'not "Sheet2"' in patients(workbook(ROWS, ROWS)).warnings[0]
+
+
+def test_names_stand_in_for_a_header():
+    assert table(b"1,70\n2,?\n", names=["id", "age"]).to_dict("list") == {"id": ["1", "2"], "age": ["70", "?"]}
+    with pytest.raises(InputError, match="2 columns, but 1 names"):
+        table(b"1,70\n", names=["id"])
+
+
+REFUSED = {
+    "is empty": lambda: b"\n \n",
+    "has no header": lambda: b"1,70,?,3\n2,65,1,4\n",
+    "not a CSV": lambda: b"\x1f\x8b\x08\x00\x00",
+    "damaged": lambda: workbook(ROWS)[:-50],
+    "cut short": lambda: PARQUET[:-20],
+    "lists or records": lambda: parquet({"age": [[1]]}),
+    "2,000 columns": lambda: b"a," * 3000,
+    "2,000,000 rows": lambda: b"age\n" + b"1\n" * 2_000_001,
+    "more than 2,000,000": lambda: parquet({"age": pa.nulls(3_000_000, pa.int8())}),
+    "stray cell": lambda: with_sheet(b'<row><c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c></row>'),
+    "spans": lambda: with_sheet(b"<row>" + b"<c><v>1</v></c>" * 999 + b'</row><row r="999999"><c><v>1</v></c></row>'),
+    "250 MB": lambda: with_sheet(b'<row><c t="s"><v>0</v></c></row>' * 9000, shared=b"x" * 1_000_000),
+}
+
+
+@pytest.mark.parametrize("words", REFUSED)
+def test_a_refusal_names_its_cause(words):
+    with pytest.raises(InputError, match=f"ward.*{words}"):
+        table(REFUSED[words]())
+
+
+def test_an_oversized_or_absent_file_is_refused_unread(tmp_path):
+    with (tmp_path / "large.csv").open("wb") as file:
+        file.truncate(600_000_000)
+    with pytest.raises(InputError, match="more than 500 MB"):
+        read_table(tmp_path / "large.csv")
+    with pytest.raises(InputError, match=r"absent\.csv cannot be read"):
+        read_table(tmp_path / "absent.csv")
+
+
+def test_a_long_text_repeated_in_parquet_is_held_once():
+    notes = pa.DictionaryArray.from_arrays(np.zeros(100_000, dtype=np.int32), ["x" * 100_000])
+    read = table(parquet({"age": np.full(100_000, 70), "note": notes}))
+    assert isinstance(read["note"].dtype, pd.CategoricalDtype)
+
+
+@given(st.sampled_from(list(SAVED_AS.values())), st.integers(0, 6000), st.integers(0, 9), st.binary(max_size=6))
+def test_a_damaged_file_gives_patients_or_an_input_error(data, start, cut, inserted):
+    start %= len(data)
+    with contextlib.suppress(InputError):
+        read = patients(data[:start] + inserted + data[start + cut :])
+        assert len(read.ids) == len(read.problems) == len(read.values)
