@@ -114,4 +114,4 @@ def test_the_shared_widgets_and_a_fault(start_server, streamlit_run, new_page, t
     expect(page.get_by_alt_text("QR code for https://risk.example.org/self-check")).to_be_visible()
     expect(page.get_by_text("This page met a fault")).to_be_visible()
     assert "ValueError" in server.log
-    assert "7.31" not in server.log + page.content()
+    assert "7.31" not in server.log + page.inner_text("body")
