@@ -6,20 +6,26 @@ import typer
 
 from ..errors import InputError
 from .cohort_mimic import mimic
+from .cohort_physionet import physionet2012
 from .console import tell
 from .findrisc import findrisc
 from .gpa import reproduce_gpa, reproduce_nhanes, train_gpa
+from .predict import predict
 from .serve import serve
+from .train import train
 
 # Tracebacks stay plain: the pretty ones can print local variables, which hold patient values.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 cohort = typer.Typer(no_args_is_help=True, help="Build a cohort table from a public data set.")
 reproduce = typer.Typer(no_args_is_help=True, help="Rerun a paper's experiments.")
 app.command()(serve)
+app.command()(predict)
 app.command()(findrisc)
+app.command()(train)
 app.command()(train_gpa)
 reproduce.command("gpa")(reproduce_gpa)
 reproduce.command("nhanes")(reproduce_nhanes)
+cohort.command()(physionet2012)
 cohort.command()(mimic)
 app.add_typer(cohort, name="cohort")
 app.add_typer(reproduce, name="reproduce")

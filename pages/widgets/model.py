@@ -18,6 +18,6 @@ def current_model() -> Any:
 
 @st.cache_resource(show_spinner=False)
 def _loaded(folder: Path) -> Any:
-    from core.consensus.storage import load_model  # the self-check starts without it
+    from core.model.folder import load_model  # the self-check starts without it
 
     return load_model(folder)

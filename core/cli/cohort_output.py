@@ -1,0 +1,21 @@
+"""Saving a cohort table with its description, and saying what is in it."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from ..atomic import replacing
+from ..cohorts.cohort import Study, study_path
+from ..cohorts.output import write_table
+from .console import tell
+
+
+def save_cohort(table: pd.DataFrame, study: Study, output: Path) -> None:
+    # The description is drafted first and lands last, so that a failure leaves the earlier pair whole.
+    with replacing(study_path(output)) as draft:
+        draft.write_text(study.model_dump_json(indent=2), encoding="utf-8")
+        write_table(table, output)
+    tell(f"Wrote {len(table):,} rows to {output}; {int(table['died_1y'].sum()):,} died within a year.")
+    for reason, count in study.left_out.items():
+        tell(f"Left out {count:,}: {reason}.")
+    tell(f"{study_path(output).name} describes the cohort; `riskquorum train` reads it from beside the table.")

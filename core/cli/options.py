@@ -1,0 +1,21 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+
+ModelFolder = Annotated[Path, typer.Option(help="A model folder.", show_default="the shipped model", metavar="DIR")]
+ResultFile = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this .csv or .parquet file.")]
+Outcome = Annotated[str, typer.Option(help="The column that says who had the outcome.", metavar="COLUMN")]
+Event = Annotated[list[str] | None, typer.Option(help="Values of that column that count, such as dead or '>0'.")]
+PatientId = Annotated[str | None, typer.Option(help="The column that identifies a patient.", metavar="COLUMN")]
+Names = Annotated[Path | None, typer.Option(help="A file of column names, for a CSV without a header.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+
+
+def check_not_input(output: Path | None, file: Path) -> None:
+    if output is not None and output.is_file() and output.samefile(file):
+        raise InputError(f"The results would replace {file.name}; name another file for them.")

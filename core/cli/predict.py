@@ -1,0 +1,39 @@
+"""`riskquorum predict`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..paths import SHIPPED_MODEL
+from .console import tell
+from .options import ModelFolder, ResultFile, check_not_input
+
+
+def predict(
+    file: Annotated[Path, typer.Argument(help="One patient a row (CSV, Excel or Parquet), or a FHIR R4 Bundle.")],
+    output: ResultFile = None,
+    model: ModelFolder = SHIPPED_MODEL,
+    explain: Annotated[bool, typer.Option("--explain", help="Add the pattern and each field's contribution.")] = False,
+    use_old: Annotated[
+        bool, typer.Option("--use-old", help="FHIR: also use values much older than the newest.")
+    ] = False,
+) -> None:
+    """Assess patients: one result row for each input row, in order."""
+    import numpy as np
+
+    from ..clinical.reading import read_patients
+    from ..cohorts.output import write_table
+    from ..cohorts.patient_file import read_patient_file
+    from ..model.assessment import assess
+    from ..model.folder import load_model
+
+    check_not_input(output, file)
+    loaded = load_model(model)
+    patients = read_patients(read_patient_file(file, loaded.fields, use_old), loaded.fields)
+    for warning in patients.warnings:
+        tell(warning)
+    given = zip(patients.fields, patients.units, ~np.isnan(patients.values).all(axis=0), strict=True)
+    if units := [f"{field.name} {unit.name}" for field, unit, present in given if present and len(field.units) > 1]:
+        tell(f"Units used: {', '.join(units)}.")
+    write_table(assess(loaded, patients, explain=explain).to_frame(), output)

@@ -1,0 +1,18 @@
+"""A file of patients to assess, whichever kind it is."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from ..clinical.field import Field
+from ..clinical.headers import known_names
+from .fhir import read_bundle
+from .table import read_table
+
+
+def read_patient_file(file: Path, fields: Sequence[Field], use_old: bool = False) -> pd.DataFrame:
+    """A .json file is a FHIR Bundle, and gives a row for each patient in it. Anything else is a table."""
+    if file.suffix.lower() == ".json":
+        return read_bundle(file, fields, use_old).table
+    return read_table(file, expected=known_names(fields))

@@ -1,0 +1,82 @@
+"""The two families of members, as data. `members.py` trains either."""
+
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Literal
+
+from ..errors import InputError
+from .networks import Activation
+
+Family = Literal["default", "paper"]
+
+
+@dataclass(frozen=True)
+class Member:
+    width: int
+    weights: Literal["uniform", "normal"]
+    weight_scale: float | None = None  # × 1/√inputs; None is the published ±0.05, or SD 0.05
+    bias: float | Literal["normal"] = 0.0
+    dropout: float = 0.0
+
+
+@dataclass(frozen=True)
+class Team:
+    """Members that share an activation and an optimiser, and so can train in one batched product."""
+
+    members: tuple[Member, ...]
+    activation: Activation
+    optimiser: Literal["SGD", "Adamax", "Adadelta", "Adagrad", "AdamW"]
+    rate: float
+    # The paper gives none of the following, so the published members keep these plain values.
+    hidden_layers: int = 3
+    batch: int = 32
+    epochs: int = 20
+    unit_range: bool = True  # inputs run from 0 to 1; otherwise they are centred
+    knots: tuple[float, ...] = ()
+    one_cycle: bool = False
+    weight_decay: float = 0.0
+    input_dropout: float = 0.0
+    mixup: float = 0.0  # each row is blended with another by a Beta(mixup, mixup) share
+    side_weight: float = 0.0  # of all side targets together, against the outcome's 1
+
+
+# The rates are each optimiser's customary default.
+PUBLISHED = (
+    Team((Member(200, "uniform", bias=0.0),), "relu", "SGD", 0.01),
+    Team((Member(200, "uniform", bias=1.0),), "tanh", "Adamax", 0.002),
+    Team((Member(250, "normal", bias=0.1),), "relu", "Adadelta", 1.0),
+    Team((Member(250, "uniform", bias=1.0),), "tanh", "Adamax", 0.002),
+    Team((Member(300, "normal", bias="normal"),), "tanh", "Adagrad", 0.01),
+)
+
+# A larger first layer starts less linear, and ends further from the others. Each also sees its own batches.
+DEFAULT_MEMBERS = (
+    Member(64, "uniform", weight_scale=2.0, dropout=0.15),
+    Member(48, "normal", weight_scale=1.5, dropout=0.15),
+    Member(64, "uniform", weight_scale=3.0, dropout=0.25),
+    Member(56, "normal", weight_scale=2.0, dropout=0.2),
+    Member(64, "uniform", weight_scale=4.0, dropout=0.3),
+)
+DEFAULT_TRAINING = {
+    "hidden_layers": 2,
+    "batch": 256,
+    "epochs": 20,
+    "unit_range": False,
+    "knots": (-1.8, 0.0, 1.8),
+    "one_cycle": True,
+    "weight_decay": 0.5,
+    "input_dropout": 0.05,
+    "mixup": 0.3,
+    "side_weight": 3.0,
+}
+
+
+def teams(family: Family, n: int) -> tuple[Team, ...]:
+    """Beyond five, the members repeat with other starting weights."""
+    if n < 1:
+        raise InputError(f"There must be at least one member; got {n}.")
+    if family == "paper":
+        return tuple(islice(cycle(PUBLISHED), n))
+    if family == "default":
+        return (Team(tuple(islice(cycle(DEFAULT_MEMBERS), n)), "silu", "AdamW", 7e-3, **DEFAULT_TRAINING),)
+    raise InputError(f'The members are "default" or "paper"; got "{family}".')

@@ -1,0 +1,58 @@
+"""Choosing one threshold per class, on calibration data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .rule import NEVER, Rule
+from .votes import Votes
+
+GRID = np.append(np.arange(500, 1000, 5) / 1000, NEVER)
+FEWEST_VERDICTS = 20  # fewer than this cannot show that a target is met
+
+
+@dataclass(frozen=True)
+class Targets:
+    """What the default verdicts should achieve."""
+
+    coverage: float = 0.65  # share of all patients who get a verdict
+    accuracy: float = 0.865  # share of verdicts that are right
+    right: tuple[float, float] = (0.91, 0.72)  # the same for lower-risk and for higher-risk verdicts alone
+
+
+TARGETS = Targets()
+
+
+def _margin(hits: np.ndarray, count: np.ndarray | int, target: float) -> np.ndarray:
+    """How many standard errors a share lies above its target."""
+    return (hits - target * count) / np.sqrt(np.maximum(count, 1) * target * (1 - target))
+
+
+def choose_rule(calibration_votes: Votes, outcome: np.ndarray, k: int, targets: Targets = TARGETS) -> Rule:
+    """A class whose verdicts cannot meet their own target gets the threshold NEVER.
+
+    With two classes, the pair is the one whose narrowest margin over all four targets is widest, since that pair is
+    the likeliest to hold on new patients. With more, each class gets the lowest threshold that meets the accuracy.
+    """
+    support = calibration_votes.firm[:, k - 1] * calibration_votes.answerable[:, None]
+    classes = support.shape[1]
+    choices = []
+    for label, target in enumerate(targets.right if classes == 2 else [targets.accuracy] * classes):
+        beyond = support[:, label, None] > GRID
+        count, hits = beyond.sum(axis=0), beyond[outcome == label].sum(axis=0)
+        margin = _margin(hits, count, target)
+        # "Lower risk" must mean lower than the cohort's, also where the outcome is rare.
+        allowed = (margin >= 0) & (count >= FEWEST_VERDICTS) & ((outcome == label).mean() <= GRID)
+        if not allowed.any():
+            allowed, margin = GRID == NEVER, np.full(len(GRID), np.inf)
+        choices.append(np.array([GRID, count, hits, margin])[:, allowed])
+    if classes > 2:
+        return Rule(k=k, thresholds=tuple(choice[0, 0] for choice in choices))
+
+    lower, higher = choices[0][:, :, None], choices[1][:, None, :]
+    count, hits = lower[1:3] + higher[1:3]
+    overall = np.minimum(_margin(count, len(outcome), targets.coverage), _margin(hits, count, targets.accuracy))
+    narrowest = np.minimum(overall, np.minimum(lower[3], higher[3]))
+    # Where one verdict's margin is the narrowest, the other's threshold is free: it then answers the most patients.
+    row, column = np.unravel_index((narrowest + 1e-9 * count).argmax(), narrowest.shape)
+    return Rule(k=k, thresholds=(choices[0][0, row], choices[1][0, column]))

@@ -1,0 +1,46 @@
+"""A fixed set of plausible values for whatever is unknown, so that a blank neither lowers the risk nor hides doubt."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from .encoding import Encoder
+from .gaussian import Gaussian
+
+DRAWS = 16
+_SHARES = (np.arange(DRAWS) + 0.5) / DRAWS
+_NORMAL_QUANTILES = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
+
+
+def draw_order(columns: int, rng: np.random.Generator) -> np.ndarray:
+    """(draws, columns) a mirrored Latin hypercube: each column takes every quantile once, in its own order."""
+    half = rng.permuted(np.tile(np.arange(DRAWS // 2)[:, None], columns), axis=0)
+    half = np.where(rng.random(half.shape) < 0.5, half, DRAWS - 1 - half)
+    return np.concatenate([half, DRAWS - 1 - half])
+
+
+def plausible_inputs(inputs: np.ndarray, encoder: Encoder, gaussian: Gaussian, order: np.ndarray) -> np.ndarray:
+    """(rows, columns) with gaps → (rows, draws, columns) without. A row's draws depend on that row alone."""
+    expected = inputs.copy()
+    draws = np.repeat(inputs[:, :, None], DRAWS, axis=2)
+    noise = _NORMAL_QUANTILES[order.T]
+    numbers = len(encoder.numbers)
+    low, high = np.pad(encoder.scaled_range, [(0, 0), (0, inputs.shape[1] - numbers)])[..., None]
+    for gaps in gaussian.gaps(inputs):
+        expected[gaps.rows[:, None], gaps.columns] = gaps.mean
+        drawn = gaps.mean[..., None] + np.linalg.cholesky(gaps.covariance) @ noise[gaps.columns]
+        draws[gaps.rows[:, None], gaps.columns] = drawn.clip(low[gaps.columns], high[gaps.columns])
+
+    # A category is drawn whole: the expectations of its 0/1 columns are the chances of its options.
+    for field in np.unique(encoder.owner[numbers:][np.isnan(inputs[:, numbers:]).any(axis=0)]):
+        columns = np.flatnonzero(encoder.owner == field)
+        rows = np.flatnonzero(np.isnan(inputs[:, columns[0]]))
+        chances = expected[np.ix_(rows, columns)].clip(1e-9, 1)
+        if len(columns) > 1:
+            chances /= chances.sum(axis=1, keepdims=True)
+        chosen = (chances.cumsum(axis=1)[..., None] < _SHARES[order[:, columns[0]]]).sum(axis=1)
+        draws[np.ix_(rows, columns)] = chosen[:, None, :] == np.arange(len(columns))[:, None]
+
+    draws = np.ascontiguousarray(draws.swapaxes(1, 2))
+    encoder.clear_inapplicable(draws)
+    return draws

@@ -1,0 +1,110 @@
+"""Fictional patients that between them show every status. They are made of group medians, never of anyone's row."""
+
+import numpy as np
+import pandas as pd
+
+from ..clinical.field import Field
+from ..cohorts.cohort import Cohort
+from ..consensus.encoding import as_read
+from ..privacy import SMALLEST_GROUP
+from .assessment import Assessments, assess
+from .risk_model import Example, RiskModel
+
+BANDS = 10  # of risk
+BLENDS = 25  # between neighbouring bands
+MEASURED_SHARE = 0.4  # an optional test is part of a profile if this share of the band had it
+LARGE_GROUP = 500
+
+
+def _profile(fields: tuple[Field, ...], values: np.ndarray) -> np.ndarray:
+    profile = np.full(len(fields), np.nan)
+    for index, (field, column) in enumerate(zip(fields, values.T, strict=True)):
+        known = column[~np.isnan(column)]
+        if len(known) >= max(SMALLEST_GROUP, MEASURED_SHARE * len(column) * (field.role == "if_measured")):
+            profile[index] = np.bincount(known.astype(int)).argmax() if field.is_category else np.median(known)
+    return profile
+
+
+def _profiles(model: RiskModel, cohort: Cohort) -> np.ndarray:
+    """(profiles, fields) from the lowest risk to the highest, in the first group (coronary care) if it is large."""
+    values = as_read(model.fields, cohort.values[:20_000])
+    names = [field.name for field in model.fields]
+    if model.study.group_field and (first := values[:, names.index(model.study.group_field)] == 0).sum() >= LARGE_GROUP:
+        values = values[first]
+    by_risk = values[np.argsort(model.quorum.vote(values).pooled[:, 1])]
+    bands = np.array_split(by_risk, min(BANDS, max(len(values) // (2 * SMALLEST_GROUP), 2)))
+    medians = np.array([_profile(model.fields, band) for band in [*bands, by_risk[-max(len(values) // 40, 22) :]]])
+    share = np.linspace(0, 1, BLENDS)[:, None, None]
+    nearest = np.where(share < 0.5, medians[:-1], medians[1:])
+    blended = (1 - share) * medians[:-1] + share * medians[1:]
+    blended = np.where([field.is_category for field in model.fields] | np.isnan(blended), nearest, blended)
+    return as_read(model.fields, blended.swapaxes(0, 1).reshape(-1, len(names)))
+
+
+def _entered(fields: tuple[Field, ...], values: np.ndarray) -> dict[str, float | str]:
+    return {
+        field.name: field.options[int(value)].name if field.is_category else round(float(value), field.decimals)
+        for field, value in zip(fields, values, strict=True)
+        if not np.isnan(value)
+    }
+
+
+def _nonsense(model: RiskModel, profile: np.ndarray) -> np.ndarray:
+    """Each value is possible alone, but drawn at random from its range; with few numbers, the categories are too."""
+    encoder, rng = model.quorum.encoder, np.random.default_rng(0)
+    values = np.tile(profile, (200, 1))
+    values[:, encoder.numbers] = rng.uniform(encoder.low, encoder.high, (200, len(encoder.numbers)))
+    for index, field in enumerate(model.fields):
+        if field.is_category:
+            values[100:, index] = rng.integers(len(field.options), size=100)
+    return np.where(np.isnan(profile), np.nan, values)
+
+
+def _wrong_unit(model: RiskModel, profile: np.ndarray) -> np.ndarray:
+    """The profile with one value typed in SI units, or else far too large."""
+    slips = []
+    for index in np.argsort(-model.quorum.influence):
+        field = model.fields[index]
+        for unit in field.units:
+            if unit.name == field.si_unit:
+                slips.insert(
+                    0 if field.name == "creatinine" else len(slips), (index, unit.from_default(profile[index]))
+                )
+    slips += [(index, 10 * abs(field.limits[1])) for index, field in enumerate(model.fields) if field.limits[1]]
+    values = np.tile(profile, (len(slips), 1))
+    for row, (index, value) in enumerate(slips):
+        values[row, index] = np.round(value)
+    return values
+
+
+def make_examples(model: RiskModel, cohort: Cohort) -> tuple[Example, ...]:
+    """Each candidate is assessed as it would be typed in, so an example shows what its title says."""
+    profiles, examples = _profiles(model, cohort), []
+
+    def offer(title: str, candidates: np.ndarray, status: str, kind: str = "", position: float = 0.5) -> None:
+        entered = [_entered(model.fields, values) for values in candidates]
+        table = pd.DataFrame(entered, columns=[field.name for field in model.fields])
+        # Named units are believed, so these odd candidates are not taken for a column in another unit.
+        table.columns = [f"{f.name} ({f.unit.name})" if len(f.units) > 1 else f.name for f in model.fields]
+        result: Assessments = assess(model, table)
+        fitting = np.flatnonzero((result.status == status) & (result.verdict + result.doubt == kind))
+        if len(fitting):
+            examples.append(Example(title=title, status=status, values=entered[fitting[int(position * len(fitting))]]))
+
+    typical = profiles[len(profiles) // 2]
+    leading = np.argsort(-model.quorum.influence * [field.role == "routine" for field in model.fields])
+    offer("Lower risk", profiles, "accepted", "lower_risk", position=0.3)
+    offer("Higher risk", profiles, "accepted", "higher_risk", position=0.8)
+    offer("Split vote", profiles, "ambiguous", "split")
+    offer("Intermediate risk", profiles, "ambiguous", "intermediate")
+    offer(
+        "Values missing",
+        np.where(np.isin(np.arange(len(typical)), leading[:2]), np.nan, profiles),
+        "ambiguous",
+        "unknowns",
+    )
+    offer("Too little known", np.where(np.arange(len(typical)) < 2, typical, np.nan)[None], "insufficient")
+    offer("Nonsense values", _nonsense(model, profiles[-1]), "unfamiliar", position=0)
+    if len(slips := _wrong_unit(model, typical)):
+        offer("Impossible value", slips, "invalid", position=0)
+    return tuple(examples)

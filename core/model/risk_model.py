@@ -1,0 +1,52 @@
+"""Everything that the pages and commands need, as held in a model folder."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..clinical.field import Field, Record
+from ..cohorts.cohort import Study
+from ..consensus.families import Family
+from ..consensus.quorum import Quorum
+from ..consensus.rule import Rule
+from ..explain.contributions import Explainer
+
+
+class Example(Record):
+    """A fictional patient, made from group medians."""
+
+    title: str
+    status: str
+    values: dict[str, float | str]  # in default units, or an option's name
+
+
+class Provenance(Record):
+    rows: int
+    events: int
+    members: Family
+    seed: int
+
+
+@dataclass(frozen=True)
+class RiskModel:
+    quorum: Quorum
+    study: Study
+    provenance: Provenance
+    examples: tuple[Example, ...] = ()
+    # Figures for the pages, each saved in a file of its own.
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return self.quorum.encoder.fields
+
+    @property
+    def rule(self) -> Rule:
+        """The default rule. `thresholds[0]` is for the lower-risk verdict, on the probability of no event."""
+        return self.quorum.rule
+
+    @property
+    def version(self) -> str:
+        return self.quorum.fingerprint
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer(self.quorum)

@@ -1,0 +1,29 @@
+"""From a cohort to everything in a model folder."""
+
+from dataclasses import replace
+
+from ..cohorts.cohort import Cohort
+from ..consensus.families import Family
+from ..consensus.fitting import Recipe, fit_quorum
+from ..progress import Progress, silent
+from .examples import make_examples
+from .risk_model import Provenance, RiskModel
+
+
+def train_model(
+    cohort: Cohort,
+    members: Family = "default",
+    n: int = 5,
+    k: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> RiskModel:
+    """Cross-validate the whole procedure for the figures, and fit it on all rows for the model."""
+    recipe = Recipe(members, n, k, seed=seed)
+    quorum = fit_quorum(cohort, recipe, progress)
+    provenance = Provenance(rows=len(cohort), events=int(cohort.outcome.sum()), members=members, seed=seed)
+    model = RiskModel(quorum, cohort.study, provenance)
+    return replace(
+        model,
+        examples=make_examples(model, cohort),
+    )
