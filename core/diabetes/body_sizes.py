@@ -16,7 +16,7 @@ class Box(NamedTuple):
 
 
 METRIC, IMPERIAL = SYSTEMS = ("cm and kg", "Feet, inches and pounds")
-BOXES = {
+BOXES: dict[str, dict[str, tuple[Box, ...]]] = {
     METRIC: {
         "height": (Box("height_cm", "Height in cm", "cm"),),
         "weight": (Box("weight_kg", "Weight in kg", "kg"),),

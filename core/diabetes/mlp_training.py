@@ -28,7 +28,8 @@ def train_network(
 ) -> None:
     """Adam with L2 decay; the rate falls to zero along a cosine. Every class counts the same, however rare."""
     samples, targets = torch.tensor(inputs, dtype=torch.float32), torch.tensor(labels, dtype=torch.long)
-    loss = nn.CrossEntropyLoss(weight=1 / targets.bincount(minlength=network[-1].out_features).clamp(min=1))
+    classes = len(network[-1].get_parameter("bias"))
+    loss = nn.CrossEntropyLoss(weight=1 / targets.bincount(minlength=classes).clamp(min=1))
     # Even batches: batch norm cannot train on a last batch of one.
     batches = max(1, len(samples) // batch)
     optimiser = torch.optim.Adam(network.parameters(), rate, weight_decay=decay, fused=True)

@@ -95,7 +95,8 @@ def clear_answers() -> None:
     boxes = ["age", *(box.name for sizes in BOXES.values() for of_size in sizes.values() for box in of_size)]
     st.session_state.update({_key(name): "" for name in boxes})
     st.session_state.update({_key(name): None for name in ("applies", "sex", "family_history", *CHOICES)})
-    st.session_state.update({_key(f"exact_{size}"): {} for size in BOXES[METRIC]} | {_key("no_tape"): False})
+    st.session_state.update({_key(f"exact_{size}"): {} for size in BOXES[METRIC]})
+    st.session_state[_key("no_tape")] = False
 
 
 def ask() -> Filled | None:

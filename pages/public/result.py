@@ -41,8 +41,9 @@ def show_result(result: SelfCheck) -> None:
         "Download a PDF for your doctor", partial(_pdf, result), "diabetes-self-check.pdf", "application/pdf",
         on_click="ignore", type="primary", width="stretch",
     )  # fmt: skip
-    with st.expander("How this was worked out"):
-        st.markdown(_method(result), unsafe_allow_html=True)
+    details = st.expander("How this was worked out", key="self_check_details", on_change="rerun")
+    if details.open:  # drawn only for those who ask, so that the result shows sooner
+        details.markdown(_method(result), unsafe_allow_html=True)
 
 
 def _pdf(result: SelfCheck) -> bytes:
