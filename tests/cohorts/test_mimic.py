@@ -14,7 +14,8 @@ from core.cli.main import app
 from core.clinical.bedside import BEDSIDE
 from core.clinical.reading import read_patients
 from core.cohorts.cohort import Study, study_path
-from core.cohorts.mimic import events, files
+from core.cohorts.mimic import codes, events, files
+from core.cohorts.mimic.fields import EXTRA_LABS, MIMIC_FIELDS
 from core.cohorts.mimic.table import mimic_cohort
 from core.errors import InputError
 
@@ -90,6 +91,10 @@ def test_bedside_rows_are_valid_patients(real_data):
     patients = read_patients(table[["id", *BEDSIDE]], tuple(BEDSIDE.values()))
     assert len(patients) == 68
     assert not any(patients.problems)
+
+
+def test_every_group_of_codes_has_a_field():
+    assert {field.name for field in MIMIC_FIELDS[len(EXTRA_LABS) :]} == {*codes.DIAGNOSES, *codes.PROCEDURES}
 
 
 def test_streamed_values_equal_a_plain_search(real_data, monkeypatch):

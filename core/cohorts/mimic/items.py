@@ -3,27 +3,15 @@
 import pandas as pd
 
 from ...clinical.bedside import BEDSIDE, BEDSIDE_FIELDS
-from ...clinical.field import Field, Unit
+from ...clinical.field import Field
+from .fields import EXTRA_LABS
 
-
-def _extra(name: str, label: str, unit: str, limits: tuple[float, float], *items: int) -> Field:
-    return Field(name=name, label=label, units=(Unit(name=unit),), limits=limits, mimic_items=items)
-
-
-EXTRA_FIELDS = (
-    _extra("chloride", "Chloride", "mmol/L", (50, 160), 50902),
-    _extra("calcium", "Calcium", "mg/dL", (2, 25), 50893),
-    _extra("phosphate", "Phosphate", "mg/dL", (0.1, 30), 50970),
-    _extra("ck_mb", "CK-MB", "ng/mL", (0, 5000), 50911),
-    _extra("nt_probnp", "NT-proBNP", "pg/mL", (1, 200_000), 50963),
-    _extra("inr", "INR", "", (0.4, 30), 51237),
-)
 GCS_PARTS = (
-    _extra("gcs_eye", "Eye opening", "points", (1, 4), 184, 220739),
-    _extra("gcs_verbal", "Verbal response", "points", (1, 5), 723, 223900),  # both versions score a tube as 1
-    _extra("gcs_motor", "Motor response", "points", (1, 6), 454, 223901),
+    Field(name="gcs_eye", label="Eye opening", limits=(1, 4), mimic_items=(184, 220739)),
+    Field(name="gcs_verbal", label="Verbal response", limits=(1, 5), mimic_items=(723, 223900)),  # a tube scores 1
+    Field(name="gcs_motor", label="Motor response", limits=(1, 6), mimic_items=(454, 223901)),
 )
-MEASURED = tuple(field for field in (*BEDSIDE_FIELDS, *EXTRA_FIELDS, *GCS_PARTS) if field.mimic_items)
+MEASURED = tuple(field for field in (*BEDSIDE_FIELDS, *EXTRA_LABS, *GCS_PARTS) if field.mimic_items)
 FIELD_OF = {item: field for field in MEASURED for item in field.mimic_items}
 
 LAB_ITEMS = {item for item in FIELD_OF if 50_000 <= item < 60_000}
