@@ -22,6 +22,7 @@ _NUMBER = re.compile(
 _TWO_READINGS = r"-?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _FEW = 64  # up to so many distinct cells, Python is quicker than Arrow's set-up
 _LONGEST_NUMBER = 80
+_LARGEST = 1e30  # no measurement is larger, and arithmetic on one that is would overflow
 
 
 class Number(NamedTuple):
@@ -99,7 +100,7 @@ def parse_number(text: str) -> Number | None:
     bound, unit = parts["bound"] or "", parts["unit"] or ""
     if unit == "+" and not bound:  # an age of 90+
         bound, unit = "≥", ""
-    return Number(value, mark, as_thousands, bound, unit) if np.isfinite(value) else None
+    return Number(value, mark, as_thousands, bound, unit) if abs(value) < _LARGEST else None
 
 
 def read_numbers(column: pd.Series) -> Numbers:
@@ -137,7 +138,7 @@ def _typed_numbers(column: pd.Series) -> Numbers:
     codes, cells = pd.factorize(column.to_numpy(dtype=float, na_value=np.nan), use_na_sentinel=False)
     if column.dtype.kind == "f" and column.dtype.itemsize == 4:  # 0.014 must not become 0.0140000004
         cells = pa.array(cells.astype(np.float32)).cast(pa.string()).cast(pa.float64()).to_numpy()
-    endless = np.isinf(cells)
+    endless = np.abs(cells) >= _LARGEST
     unusual: dict[int, tuple[str, Number | None]] = {
         int(code): (str(cells[code]), None) for code in endless.nonzero()[0]
     }

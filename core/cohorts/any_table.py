@@ -26,7 +26,7 @@ from .table import read_table
 
 FEWEST_EVENTS = 30
 SAVED_STUDY_OUTCOME = "died_1y"  # the column that a saved description words
-_PATIENT_COLUMNS = ("patientid", "subjectid", "mrn", "patientnbr", "patientnumber", "patient", "id")
+_PATIENT_COLUMNS = ("patientid", "subjectid", "mrn", "patientnbr", "patientnumber", "patientno", "patient", "id")
 
 
 def load_cohort(

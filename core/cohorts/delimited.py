@@ -19,8 +19,10 @@ from .limits import check_shape
 
 SEPARATORS = ",;\t|"
 _SHIFTED = "The row has a different number of cells ({}) than the header ({}), so none was read"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # nearly any bytes pass as the last
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22  # also the longest row
+_ROWS_AT_ONCE = 10_000
 
 
 def read_delimited(data: bytes, name: str, expected: frozenset[str], names: Sequence[str] | None) -> pa.Table:
@@ -35,6 +37,8 @@ def read_delimited(data: bytes, name: str, expected: frozenset[str], names: Sequ
     if not found:
         raise InputError(f"{name} is empty.")
     _, separator, cells, header_lines = max(found, key=lambda candidate: candidate[0])
+    if len(cells) == 1:  # a comma below a single name is a decimal comma
+        separator = "\t"
     if names is not None and len(names) != len(cells):
         raise InputError(f"{name} has {len(cells)} columns, but {len(names)} names were given.")
     if names is not None and list(names) != cells:
@@ -47,8 +51,8 @@ def read_delimited(data: bytes, name: str, expected: frozenset[str], names: Sequ
 
 def _as_utf8(data: bytes, name: str) -> bytes:
     if not data.isascii():
-        text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False)
-        data = str(text.best() or "\0").encode()
+        texts = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+        data = str(min(texts, key=lambda text: _ENCODINGS.index(text.encoding), default="\0")).encode()
     if b"\0" in data:
         raise InputError(f"{name} is not a CSV, Excel or Parquet table; save it as CSV UTF-8.")
     return data
@@ -65,10 +69,10 @@ def _with_quotes_closed(data: bytes) -> bytes:
 
 def _parse(body: pa.Buffer, separator: str, names: list[str], quoted: bool) -> pa.Table:
     keys = [str(index) for index in range(len(names))]
-    ragged: list[tuple[int, str]] = []
+    ragged: list[tuple[int, int, str]] = []
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
-        ragged.append((row.number - 1, row.text))
+        ragged.append((row.number - 1, row.actual_columns, row.text))
         return "skip"
 
     def read(carefully: bool) -> pa.Table:
@@ -88,37 +92,46 @@ def _parse(body: pa.Buffer, separator: str, names: list[str], quoted: bool) -> p
         return _with_ragged_rows(read(carefully=True).rename_columns(names), ragged, separator)
 
 
-def _with_ragged_rows(table: pa.Table, ragged: list[tuple[int, str]], separator: str) -> pa.Table:
-    """Put back the rows of another width. Their cells may have shifted, so each keeps only its `id` and the reason."""
-    names, width = table.column_names, table.num_columns
-    named = max((index + 1 for index, name in enumerate(names) if name), default=width)
-    kept = [index for index, name in enumerate(names) if name_key(name) == "id"]
-    rows = [next(csv.reader(io.StringIO(text, newline=""), delimiter=separator), []) for _, text in ragged]
+def _with_ragged_rows(table: pa.Table, ragged: list[tuple[int, int, str]], separator: str) -> pa.Table:
+    """Put back the rows of another width, each given as its position, its number of cells and its text."""
+    positions, widths, texts = zip(*ragged, strict=True)
     # Spare separators at the end are harmless, unless a decimal comma may have pushed an empty cell out.
-    padded = separator != "," or (not table.num_rows and len(rows) > 1 and len(set(map(len, rows))) == 1)
+    padded = separator != "," or (not table.num_rows and len(texts) > 1 and len(set(widths)) == 1)
+    parts, problems = [table], [""] * table.num_rows
+    for start in range(0, len(texts), _ROWS_AT_ONCE):
+        lines = texts[start : start + _ROWS_AT_ONCE]
+        rows = [next(csv.reader(io.StringIO(line, newline=""), delimiter=separator), []) for line in lines]
+        problems += _fit_to_header(rows, table.column_names, padded)
+        parts.append(pa.table([pa.array(cells, pa.string()) for cells in zip(*rows, strict=True)], table.column_names))
+    merged = pa.concat_tables(parts)
+    if any(problems):
+        merged = merged.append_column(ROW_PROBLEM, pa.array(problems, pa.string()))
+    others = np.delete(np.arange(merged.num_rows), positions)
+    return merged.take(np.argsort(np.concatenate([others, positions])))
+
+
+def _fit_to_header(rows: list[list[str]], names: list[str], padded: bool) -> list[str]:
+    """Make each row as wide as the header. One whose cells may have shifted keeps only its `id`, and gets a problem."""
+    width, named = len(names), _named_width(names)
+    is_id = [name_key(name) == "id" for name in names]
     problems = []
     for row in rows:
         whole = len(row) >= named and not "".join(row[named:]).strip() and (padded or len(row) < width)
-        if whole or not "".join(row).strip():
-            problems.append("")
-        else:
-            problems.append(_SHIFTED.format(len(row), width))
-            row[:] = [cell if index in kept else "" for index, cell in enumerate(row[:width])]
-    columns = [
-        pa.array([row[index] if index < len(row) else "" for row in rows], pa.string()) for index in range(width)
-    ]
-    positions = np.array([position for position, _ in ragged], dtype=int)
-    others = np.delete(np.arange(table.num_rows + len(rows)), positions)
-    merged = pa.concat_tables([table, pa.table(columns, names=names)])
-    if any(problems):
-        merged = merged.append_column(ROW_PROBLEM, pa.array([""] * table.num_rows + problems, pa.string()))
-    return merged.take(np.argsort(np.concatenate([others, positions])))
+        problems.append("" if whole or not "".join(row).strip() else _SHIFTED.format(len(row), width))
+        row[:] = row[:width] + [""] * (width - len(row))
+        if problems[-1]:
+            row[:] = [cell if kept else "" for cell, kept in zip(row, is_id, strict=True)]
+    return problems
+
+
+def _named_width(names: list[str]) -> int:
+    return max((index + 1 for index, name in enumerate(names) if name), default=len(names))
 
 
 def _with_overflow_marked(table: pa.Table) -> pa.Table:
     """Under a header that ends in a comma, a decimal comma pushes a number into the nameless column."""
     names = [name for name in table.column_names if name != ROW_PROBLEM]
-    named = max((index + 1 for index, name in enumerate(names) if name), default=len(names))
+    named = _named_width(names)
     if named == len(names):
         return table
     shifted = pc.match_substring_regex(table[named], r"^\s*[-<>]?[0-9.]+\s*$")

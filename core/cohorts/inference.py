@@ -100,7 +100,8 @@ def _looks_like_identifier(given: np.ndarray, sample: list[str]) -> bool:
         return False
     one_length = given.min() >= 10_000 and len(f"{given.min():.0f}") == len(f"{given.max():.0f}")
     serial = distinct == len(given) and (np.ptp(given) < 3 * distinct or (np.diff(given) > 0).all())
-    return bool(serial or one_length or any(re.match(r"0\d", text) for text in sample))
+    numbered = given.min() <= 1 and distinct >= 0.98 * given.max()  # patients 1, 2, 3 … with several rows each
+    return bool(serial or numbered or one_length or any(re.match(r"0\d", text) for text in sample))
 
 
 def _number_facts(ordered: np.ndarray) -> dict[str, object]:
@@ -112,10 +113,10 @@ def _number_facts(ordered: np.ndarray) -> dict[str, object]:
     skew = float(np.mean((inner - inner.mean()) ** 3) / inner.std() ** 3) if inner.std() > 1e-9 else 0.0
     skewed = not signed and skew > 1 and len(np.unique(inner)) > 10
     reach = max(abs(low), abs(high)) * (30 if skewed or signed else 3) or 100
-    limit = 10.0 ** min(math.ceil(math.log10(reach)), 300)
-    finest = max(0, 2 - math.floor(math.log10(high - low))) if high > low else 2
+    limit = 10.0 ** math.ceil(math.log10(reach))
+    finest = min(max(0, 2 - math.floor(math.log10(high - low))), 12) if high > low else 2
     decimals = next((places for places in range(finest) if (ordered.round(places) == ordered).all()), finest)
-    return {"limits": (-limit if signed else 0.0, limit), "skewed": skewed, "decimals": min(decimals, 12)}
+    return {"limits": (-limit if signed else 0.0, limit), "skewed": skewed, "decimals": decimals}
 
 
 def _category(base: Field, column: pd.Series) -> Inferred:

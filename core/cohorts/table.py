@@ -10,19 +10,18 @@ from typing import BinaryIO
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from python_calamine import CalamineError, PasswordError
+from python_calamine import CalamineError
 
 from ..clinical.cells import cell_text, is_blank, parse_number
 from ..clinical.headers import is_reserved, name_key
 from ..errors import InputError
 from .delimited import read_delimited
-from .layout import column_names, is_unit, is_units_row
-from .limits import MAX_BYTES, check_bytes, check_shape
+from .layout import is_unit, is_units_row
+from .limits import MAX_BYTES, check_bytes
 from .workbook import read_workbook
 
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A long whole number beside a blank must not be rounded to a float.
-_PANDAS_TYPES = {pa.string(): pd.ArrowDtype(pa.string()), pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+_PANDAS_TYPES = {kind: pd.ArrowDtype(kind) for kind in (pa.string(), pa.int64(), pa.uint64())}
 _DAMAGE = (pa.ArrowException, CalamineError, csv.Error, zipfile.BadZipFile, zlib.error, OSError, EOFError)
 
 
@@ -40,8 +39,12 @@ def read_table(
     warnings: list[str] = []
     try:
         if data.startswith(b"PAR1"):
-            table = _read_parquet(data, name)
-        elif data.startswith(_WORKBOOK_STARTS):
+            from .parquet import read_parquet  # slow to import, and seldom needed
+
+            table = read_parquet(data, name)
+        elif data.startswith(b"\xd0\xcf\x11\xe0"):  # neither can be measured before it is opened
+            raise InputError(f"{name} is an old .xls workbook or has a password; save it as plain .xlsx or CSV.")
+        elif data.startswith(b"PK\x03\x04"):
             table, warnings = read_workbook(data, name, keys)
         else:
             table = read_delimited(data, name, keys, names)
@@ -50,8 +53,6 @@ def read_table(
         )
     except InputError:
         raise
-    except PasswordError:
-        raise InputError(f"{name} is protected by a password; save a copy without one.") from None
     except (*_DAMAGE, ValueError, RuntimeError):
         # The library's own message may quote a patient's row.
         raise InputError(f"{name} is damaged, cut short or not a table; save it again.") from None
@@ -76,27 +77,6 @@ def _read_bytes(source: Path | BinaryIO, name: str) -> bytes:
         raise InputError(f"{name} cannot be read: {(error.strerror or str(error)).lower()}.") from None
     check_bytes(name, size)
     return b"".join(pieces)
-
-
-def _read_parquet(data: bytes, name: str) -> pa.Table:
-    import pyarrow.parquet as pq  # slow to import, and seldom needed
-
-    file = pq.ParquetFile(pa.BufferReader(data))
-    about, schema = file.metadata, file.schema_arrow
-    groups = [about.row_group(index) for index in range(about.num_row_groups)]
-    check_shape(name, max(about.num_rows, sum(group.num_rows for group in groups)), about.num_columns)
-    if nested := [column.name for column in schema if pa.types.is_nested(column.type)]:
-        raise InputError(f'{name} holds lists or records in the column "{nested[0]}"; a cell must be one value.')
-    columns = [about.schema.column(index) for index in range(about.num_columns)]
-    unpacked = sum(group.column(index).total_uncompressed_size for group in groups for index in range(len(columns)))
-    check_bytes(name, max(unpacked, about.num_rows * sum(max(column.length, 0) for column in columns)))
-    # Kept as a dictionary, a long text that is repeated in every row is held once.
-    texts = [column.path for column in columns if column.physical_type == "BYTE_ARRAY"]
-    table = pq.ParquetFile(pa.BufferReader(data), metadata=about, read_dictionary=texts).read()
-    table = table.select(
-        [index for index, key in enumerate(table.column_names) if not key.startswith("__index_level_")]
-    )
-    return table.rename_columns(column_names(name, table.column_names, frozenset(map(name_key, table.column_names))))
 
 
 def _without_empty_rows(table: pa.Table) -> pa.Table:

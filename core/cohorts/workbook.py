@@ -25,8 +25,7 @@ _SHARED_TEXT = re.compile(rb"""\st\s*=\s*["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*([0-9
 
 def read_workbook(data: bytes, name: str, expected: frozenset[str]) -> tuple[pa.Table, list[str]]:
     """The first visible sheet with the most expected names, and a warning if others hold something too."""
-    if data.startswith(b"PK"):
-        _check_size(data, name)
+    _check_size(data, name)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     best, filled = None, []
     for about in book.sheets_metadata:

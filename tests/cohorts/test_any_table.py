@@ -83,6 +83,7 @@ def test_what_is_never_an_input_is_named(site, random):
         "note": [f"seen {row} times" for row in range(ROWS)],
         "hadm_id": random.integers(0, 9, ROWS),
         "nr": random.permutation(ROWS),
+        "pt": np.arange(ROWS) // 2,
         "card": random.integers(10**6, 10**7, ROWS),
     }
     cohort = load_cohort(site.assign(**extra), "died")

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from core.clinical.bedside import BEDSIDE_FIELDS
@@ -39,9 +39,9 @@ def workbook(*sheets):
     return saved.getvalue()
 
 
-def parquet(columns):
+def parquet(columns, **options):
     saved = io.BytesIO()
-    pq.write_table(pa.table(columns), saved, store_schema=False)
+    pq.write_table(pa.table(columns), saved, store_schema=False, **options)
     return saved.getvalue()
 
 
@@ -88,9 +88,24 @@ def test_a_file_as_users_save_it_reads_like_the_clean_one(kind):
 
 
 @given(st.text("aZ 1µ°äéß€–ÅÑ²", min_size=1, max_size=12), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
+@example("1€", "utf-8")
 def test_text_survives_each_encoding(text, encoding):
     data = f"id,Creatinine (µmol/L)\n{text},80\n".encode(encoding)
     assert table(data).to_dict("list") == {"id": [text], "Creatinine (µmol/L)": ["80"]}
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_text_in_each_encoding(encoding):
+    data = parquet({"id": ["007", "b"], "age": [70, None]}, use_dictionary=False, column_encoding={"id": encoding})
+    assert list(patients(data).ids) == ["007", "b"]
+
+
+def test_a_long_parquet_id_is_not_rounded():
+    assert list(patients(parquet({"id": [2**60 + 1, None], "age": [70, 80]})).ids) == [str(2**60 + 1), ""]
+
+
+def test_a_single_column_may_hold_decimal_commas():
+    assert list(table(b"creatinine\n1,4\n2\n")["creatinine"]) == ["1,4", "2"]
 
 
 def test_a_header_is_found_without_expected_names():
@@ -138,12 +153,14 @@ REFUSED = {
     "is empty": lambda: b"\n \n",
     "has no header": lambda: b"1,70,?,3\n2,65,1,4\n",
     "not a CSV": lambda: b"\x1f\x8b\x08\x00\x00",
+    "old .xls": lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "damaged": lambda: workbook(ROWS)[:-50],
     "cut short": lambda: PARQUET[:-20],
     "lists or records": lambda: parquet({"age": [[1]]}),
     "2,000 columns": lambda: b"a," * 3000,
     "2,000,000 rows": lambda: b"age\n" + b"1\n" * 2_000_001,
     "more than 2,000,000": lambda: parquet({"age": pa.nulls(3_000_000, pa.int8())}),
+    "500 MB": lambda: parquet({str(index): pa.nulls(2_000_000, pa.int8()) for index in range(40)}),
     "stray cell": lambda: with_sheet(b'<row><c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c></row>'),
     "spans": lambda: with_sheet(b"<row>" + b"<c><v>1</v></c>" * 999 + b'</row><row r="999999"><c><v>1</v></c></row>'),
     "250 MB": lambda: with_sheet(b'<row><c t="s"><v>0</v></c></row>' * 9000, shared=b"x" * 1_000_000),
@@ -169,6 +186,16 @@ def test_a_long_text_repeated_in_parquet_is_held_once():
     notes = pa.DictionaryArray.from_arrays(np.zeros(100_000, dtype=np.int32), ["x" * 100_000])
     read = table(parquet({"age": np.full(100_000, 70), "note": notes}))
     assert isinstance(read["note"].dtype, pd.CategoricalDtype)
+
+
+def test_no_changed_byte_of_a_parquet_file_ends_the_process():
+    refused = 0
+    for place in range(len(PARQUET)):
+        try:
+            table(PARQUET[:place] + b"\0" + PARQUET[place + 1 :])
+        except InputError:
+            refused += 1
+    assert refused > 100
 
 
 @given(st.sampled_from(list(SAVED_AS.values())), st.integers(0, 6000), st.integers(0, 9), st.binary(max_size=6))
