@@ -19,6 +19,7 @@ from ..consensus.networks import Activation, Networks
 from ..consensus.quorum import Quorum
 from ..consensus.rule import Rule
 from ..errors import InputError
+from ..evaluation.schema import Validation
 from ..paths import SHIPPED_MODEL
 from .risk_model import Example, Provenance, RiskModel
 
@@ -27,6 +28,7 @@ MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 # The attribute of RiskModel, which also names the file, and its type.
 SECTIONS: dict[str, type[Record]] = {
     # One line each.
+    "validation": Validation,
 }
 FILES = {MANIFEST, WEIGHTS, *(f"{name}.json" for name in SECTIONS)}
 # Left behind by file browsers; nobody misses them.

@@ -8,6 +8,7 @@ from ..cohorts.cohort import Study
 from ..consensus.families import Family
 from ..consensus.quorum import Quorum
 from ..consensus.rule import Rule
+from ..evaluation.schema import Validation
 from ..explain.contributions import Explainer
 
 
@@ -33,6 +34,7 @@ class RiskModel:
     provenance: Provenance
     examples: tuple[Example, ...] = ()
     # Figures for the pages, each saved in a file of its own.
+    validation: Validation | None = None
 
     @property
     def fields(self) -> tuple[Field, ...]:

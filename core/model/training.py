@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from ..cohorts.cohort import Cohort
+from ..consensus.cross_validation import cross_validate
 from ..consensus.families import Family
 from ..consensus.fitting import Recipe, fit_quorum
+from ..evaluation.validate import validate_folds
 from ..progress import Progress, silent
 from .examples import make_examples
 from .risk_model import Provenance, RiskModel
@@ -21,9 +23,11 @@ def train_model(
     """Cross-validate the whole procedure for the figures, and fit it on all rows for the model."""
     recipe = Recipe(members, n, k, seed=seed)
     quorum = fit_quorum(cohort, recipe, progress)
+    folds = cross_validate(cohort, recipe, progress=progress)
     provenance = Provenance(rows=len(cohort), events=int(cohort.outcome.sum()), members=members, seed=seed)
     model = RiskModel(quorum, cohort.study, provenance)
     return replace(
         model,
         examples=make_examples(model, cohort),
+        validation=validate_folds(cohort, folds, quorum.rule, seed, progress),
     )
