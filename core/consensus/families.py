@@ -40,9 +40,9 @@ class Team:
     side_weight: float = 0.0  # of all side targets together, against the outcome's 1
 
 
-# The rates are each optimiser's customary default.
+# The rates are the customary defaults, except that SGD does not leave its starting point in 20 epochs at 0.01.
 PUBLISHED = (
-    Team((Member(200, "uniform", bias=0.0),), "relu", "SGD", 0.01),
+    Team((Member(200, "uniform", bias=0.0),), "relu", "SGD", 0.05),
     Team((Member(200, "uniform", bias=1.0),), "tanh", "Adamax", 0.002),
     Team((Member(250, "normal", bias=0.1),), "relu", "Adadelta", 1.0),
     Team((Member(250, "uniform", bias=1.0),), "tanh", "Adamax", 0.002),
@@ -64,8 +64,8 @@ DEFAULT_TRAINING = {
     "unit_range": False,
     "knots": (-1.8, 0.0, 1.8),
     "one_cycle": True,
-    "weight_decay": 0.5,
-    "input_dropout": 0.05,
+    "weight_decay": 1.0,
+    "input_dropout": 0.15,
     "mixup": 0.3,
     "side_weight": 3.0,
 }
