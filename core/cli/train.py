@@ -18,6 +18,7 @@ def train(
     members: Annotated[Literal["default", "paper"], typer.Option(help="Which family of networks.")] = "default",
     n: Annotated[int, typer.Option("-n", "--n", min=1, max=25, help="How many networks vote.")] = 5,
     k: Annotated[int | None, typer.Option("-k", "--k", min=1, help="How many must agree.", show_default="all")] = None,
+    clustering: Annotated[Literal["greedy", "kmeans"], typer.Option(help="How patterns are found.")] = "greedy",
     seed: Seed = 0,
     drop: Annotated[
         list[str] | None, typer.Option(help="Columns to leave out: names or patterns like 'day2_*'.")
@@ -59,7 +60,7 @@ def train(
     from ..model.training import train_model  # only now, so that a bad table is refused before torch loads
 
     with progress_bars() as progress:
-        model = train_model(cohort, members, n, k, seed, progress)
+        model = train_model(cohort, members, n, k, seed, progress, clustering)
     save_model(model, output)
     for side, threshold in zip(SIDES, model.rule.thresholds, strict=True):
         if threshold >= NEVER:

@@ -86,3 +86,7 @@ class Explainer:
                     break
                 rows, drawn = rows[short], drawn[short]
         return Contributions(self.reference_risk, by_member)
+
+    def by_field(self, inputs: np.ndarray) -> np.ndarray:
+        """(rows, fields) for encoded inputs whose risk has not been worked out yet."""
+        return self.explain(inputs, self.quorum.vote_on_inputs(inputs).pooled[:, 1]).by_field

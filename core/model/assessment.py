@@ -14,6 +14,7 @@ from ..clinical.wording import joined, no_text
 from ..consensus.rule import NO_VERDICT, Rule
 from ..errors import InputError
 from ..explain.contributions import Contributions
+from ..explain.patterns import Matches
 from . import reasons
 from .risk_model import RiskModel
 
@@ -40,6 +41,7 @@ class Assessments:
     why: np.ndarray  # the reason for the status
     notes: np.ndarray  # how values were read
     contributions: Contributions | None = None
+    patterns: Matches | None = None  # with the contributions, if the model has patterns; for accepted patients only
 
     def __len__(self) -> int:
         return len(self.patients)
@@ -51,6 +53,7 @@ class Assessments:
         columns |= {name: getattr(self, name).round(RISK_DECIMALS) for name in ("risk", "risk_low", "risk_high")}
         columns["reason"] = reason
         if self.contributions is not None:
+            columns["pattern"] = no_text(len(self)) if self.patterns is None else self.patterns.texts()
             reference = round(self.contributions.reference_risk, RISK_DECIMALS)
             columns["reference_risk"] = np.where(np.isnan(self.risk), np.nan, reference)
             by_field = self.contributions.by_field.round(4) + 0.0
@@ -114,7 +117,10 @@ def assess(
 
 
 def explained(model: RiskModel, result: Assessments) -> Assessments:
-    """The same result, with contributions for every risk in it."""
+    """The same result, with contributions for every risk in it, and a pattern for every accepted patient."""
     rows = np.flatnonzero(~np.isnan(result.risk))
     found = model.explainer.explain(model.quorum.encoder.encode(result.patients.values[rows]), result.risk[rows])
+    if model.patterns is not None:
+        matches = model.patterns.match(model.quorum, result.patients.values, result.status == "accepted")
+        result = replace(result, patterns=matches)
     return replace(result, contributions=replace(found, by_member=_spread(found.by_member, rows, len(result))))

@@ -20,6 +20,7 @@ from ..consensus.quorum import Quorum
 from ..consensus.rule import Rule
 from ..errors import InputError
 from ..evaluation.schema import Validation
+from ..explain.patterns import Patterns
 from ..paths import SHIPPED_MODEL
 from .risk_model import Example, Provenance, RiskModel
 
@@ -28,6 +29,7 @@ MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 # The attribute of RiskModel, which also names the file, and its type.
 SECTIONS: dict[str, type[Record]] = {
     # One line each.
+    "patterns": Patterns,
     "validation": Validation,
 }
 FILES = {MANIFEST, WEIGHTS, *(f"{name}.json" for name in SECTIONS)}

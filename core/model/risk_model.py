@@ -10,6 +10,7 @@ from ..consensus.quorum import Quorum
 from ..consensus.rule import Rule
 from ..evaluation.schema import Validation
 from ..explain.contributions import Explainer
+from ..explain.patterns import Patterns
 
 
 class Example(Record):
@@ -34,6 +35,7 @@ class RiskModel:
     provenance: Provenance
     examples: tuple[Example, ...] = ()
     # Figures for the pages, each saved in a file of its own.
+    patterns: Patterns | None = None
     validation: Validation | None = None
 
     @property

@@ -7,6 +7,8 @@ from ..consensus.cross_validation import cross_validate
 from ..consensus.families import Family
 from ..consensus.fitting import Recipe, fit_quorum
 from ..evaluation.validate import validate_folds
+from ..explain.clustering import Method
+from ..explain.subsets import find_patterns
 from ..progress import Progress, silent
 from .examples import make_examples
 from .risk_model import Provenance, RiskModel
@@ -19,6 +21,7 @@ def train_model(
     k: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
+    clustering: Method = "greedy",
 ) -> RiskModel:
     """Cross-validate the whole procedure for the figures, and fit it on all rows for the model."""
     recipe = Recipe(members, n, k, seed=seed)
@@ -28,6 +31,7 @@ def train_model(
     model = RiskModel(quorum, cohort.study, provenance)
     return replace(
         model,
+        patterns=find_patterns(quorum, cohort, clustering, seed, progress),
         examples=make_examples(model, cohort),
         validation=validate_folds(cohort, folds, quorum.rule, seed, progress),
     )

@@ -1,0 +1,132 @@
+"""The cohort's clusters and subsets as a model saves them, and how a patient is matched to them.
+
+Pages call a subset a pattern.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..clinical.field import Record
+from ..consensus.quorum import ROWS_PER_BLOCK, Quorum
+from .clustering import Method, standardised
+from .jacobians import Steps
+
+NO_SUBSET = -1
+
+
+class Cluster(Record):
+    member: int
+    subset: int
+    mean: tuple[float, ...]  # per field
+    usual: float  # a vector that correlates less with the mean is no support
+
+
+class Summary(Record):
+    """One number among a subset's patients, in its default unit. `low` and `high` are outer percentiles."""
+
+    mean: float
+    sd: float
+    median: float
+    low: float
+    high: float
+
+
+class Subset(Record):
+    """The tuples hold one entry per field. None stands for a figure that too few patients lie behind."""
+
+    name: str  # such as "A: Age · Urea (BUN) · Weight"
+    patients: int  # every training patient counts toward the subset that they match best
+    events: int | None
+    spectrum: tuple[float, ...]
+    contributions: tuple[float, ...]  # the mean, in log-odds from the reference patient
+    summaries: tuple[Summary | None, ...]  # of numbers
+    shares: tuple[float | None, ...]  # of categories: the share with the option that the step is toward
+
+    @property
+    def letter(self) -> str:
+        return self.name.partition(":")[0]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """One entry per patient. For one who was not matched: NO_SUBSET, no support, and NaN."""
+
+    names: tuple[str, ...]  # of the model's subsets
+    subset: np.ndarray  # (rows,)
+    cluster: np.ndarray  # (rows, members) the cluster that each member's vector matches best
+    correlation: np.ndarray  # (rows, members) with that cluster's mean
+    supports: np.ndarray  # (rows, members) whether that cluster is in the subset, and the correlation is usual for it
+    spectrum: np.ndarray  # (rows, fields) the patient's own, averaged over the members
+
+    @property
+    def weak(self) -> np.ndarray:
+        """(rows,) matched, but not by most members."""
+        return (self.subset != NO_SUBSET) & (2 * self.supports.sum(axis=1) <= self.supports.shape[1])
+
+    def texts(self) -> np.ndarray:
+        """(rows,) the subset's name, which says so where the support is weak; "" without a match."""
+        texts, members = np.array([*self.names, ""], dtype=object)[self.subset], self.supports.shape[1]
+        notes = np.array([f" (weak support: {count} of {members} networks)" for count in range(members)], dtype=object)
+        texts[self.weak] += notes[self.supports[self.weak].sum(axis=1)]
+        return texts
+
+    def sentence(self, row: int = 0) -> str:
+        """Plain text, which holds labels from the model's fields; "" without a match."""
+        if self.subset[row] == NO_SUBSET:
+            return ""
+        name, support = self.names[self.subset[row]], f"{self.supports[row].sum()} of {self.supports.shape[1]} networks"
+        if self.weak[row]:
+            return f"This patient fits no pattern well. The nearest is pattern {name}, with weak support: {support}."
+        return f"This patient fits pattern {name}, supported by {support}."
+
+
+def match_vectors(vectors: np.ndarray, clusters: tuple[Cluster, ...]) -> tuple[np.ndarray, ...]:
+    """Jacobian differences (rows, members, fields) → the arrays of `Matches`.
+
+    The subset is the one with the most supporting members; between equals, the one with the closest matches.
+    """
+    correlations = standardised(vectors) @ standardised(np.array([cluster.mean for cluster in clusters])).T
+    best, correlation = correlations.argmax(axis=-1), correlations.max(axis=-1)
+    usual = correlation >= np.array([cluster.usual for cluster in clusters])[best] - 1e-6
+    subset_of = np.array([cluster.subset for cluster in clusters])
+    weight = usual + (correlation + 2) / (4 * vectors.shape[1])  # all the fractions together stay below one vote
+    subset = (np.eye(subset_of.max() + 1)[subset_of[best]] * weight[..., None]).sum(axis=1).argmax(axis=1)
+    return subset, best, correlation, usual & (subset_of[best] == subset[:, None]), vectors.mean(axis=1)
+
+
+class Patterns(Record):
+    method: Method
+    steps: Steps
+    thresholds: tuple[float, ...]  # per member, for the greedy method
+    clusters: tuple[Cluster, ...]  # in the order of their subsets
+    subsets: tuple[Subset, ...]  # largest first
+    well_supported: float | None  # the share of training patients; None where all but a few are, or are not
+
+    def clusters_of(self, subset: int) -> list[Cluster]:
+        return [cluster for cluster in self.clusters if cluster.subset == subset]
+
+    def match(self, quorum: Quorum, values: np.ndarray, wanted: np.ndarray) -> Matches:
+        """Match the rows of `values` (rows, fields) that are `wanted` (rows,). An unknown is at its expectation."""
+        names = tuple(subset.name for subset in self.subsets)
+        return Matches(names, *match_values(quorum, self.steps, self.clusters, values, wanted))
+
+
+def match_values(
+    quorum: Quorum, steps: Steps, clusters: tuple[Cluster, ...], values: np.ndarray, wanted: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    by_member = (len(values), len(quorum.networks))
+    arrays = (
+        np.full(len(values), NO_SUBSET),
+        np.full(by_member, NO_SUBSET),
+        np.full(by_member, np.nan),
+        np.zeros(by_member, dtype=bool),
+        np.full(values.shape, np.nan, dtype=np.float32),
+    )
+    rows = np.flatnonzero(wanted)
+    for start in range(0, len(rows), ROWS_PER_BLOCK):
+        block = rows[start : start + ROWS_PER_BLOCK]
+        vectors = steps.jacobians(quorum, quorum.complete_inputs(values[block]))
+        for whole, part in zip(arrays, match_vectors(vectors, clusters), strict=True):
+            whole[block] = part
+    return arrays
