@@ -19,6 +19,7 @@ from ..consensus.networks import Activation, Networks
 from ..consensus.quorum import Quorum
 from ..consensus.rule import Rule
 from ..errors import InputError
+from ..evaluation.robustness.schema import Robustness
 from ..evaluation.schema import Validation
 from ..explain.patterns import Patterns
 from ..paths import SHIPPED_MODEL
@@ -31,6 +32,7 @@ SECTIONS: dict[str, type[Record]] = {
     # One line each.
     "patterns": Patterns,
     "validation": Validation,
+    "robustness": Robustness,
 }
 FILES = {MANIFEST, WEIGHTS, *(f"{name}.json" for name in SECTIONS)}
 # Left behind by file browsers; nobody misses them.

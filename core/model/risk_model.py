@@ -8,6 +8,7 @@ from ..cohorts.cohort import Study
 from ..consensus.families import Family
 from ..consensus.quorum import Quorum
 from ..consensus.rule import Rule
+from ..evaluation.robustness.schema import Robustness
 from ..evaluation.schema import Validation
 from ..explain.contributions import Explainer
 from ..explain.patterns import Patterns
@@ -37,6 +38,7 @@ class RiskModel:
     # Figures for the pages, each saved in a file of its own.
     patterns: Patterns | None = None
     validation: Validation | None = None
+    robustness: Robustness | None = None
 
     @property
     def fields(self) -> tuple[Field, ...]:

@@ -6,6 +6,8 @@ from ..cohorts.cohort import Cohort
 from ..consensus.cross_validation import cross_validate
 from ..consensus.families import Family
 from ..consensus.fitting import Recipe, fit_quorum
+from ..evaluation.held_out import HeldOut
+from ..evaluation.robustness.measure import measure_robustness
 from ..evaluation.validate import validate_folds
 from ..explain.clustering import Method
 from ..explain.subsets import find_patterns
@@ -34,4 +36,5 @@ def train_model(
         patterns=find_patterns(quorum, cohort, clustering, seed, progress),
         examples=make_examples(model, cohort),
         validation=validate_folds(cohort, folds, quorum.rule, seed, progress),
+        robustness=measure_robustness(HeldOut.of_folds(cohort, folds), seed, progress),
     )

@@ -1,0 +1,1 @@
+"""What the vote does with nonsense, with attacks, with blanks, and between two patients."""

@@ -1,0 +1,43 @@
+"""The members' outputs along the straight line from one patient to another."""
+
+import numpy as np
+
+from ...consensus.networks import softmax
+from ...consensus.quorum import Quorum
+from ...consensus.unknowns import draw_order, plausible_inputs
+from ...consensus.votes import Votes
+from .decoding import routine_values
+
+POSITIONS = np.linspace(0, 1, 51)
+CANDIDATE_BATCHES = 20
+
+
+def along_line(quorum: Quorum, start: np.ndarray, end: np.ndarray) -> Votes:
+    """One vote per position between two patients (fields,). The line is straight in what the members read, so a
+    category fades from one option into the other, and every draw of the unknown values has its own line."""
+    first, last = (next(quorum.draws(quorum.encoder.encode(values[None])))[1] for values in (start, end))
+    nobody = np.zeros(len(POSITIONS), dtype=bool)
+    return Votes.of(softmax(quorum.logits(first + POSITIONS[:, None, None] * (last - first))), nobody, nobody)
+
+
+def crossings(line: Votes) -> np.ndarray:
+    """(members,) the position at which each member first changes class; NaN if it never does."""
+    changed = line.members.argmax(axis=-1) != line.members[0].argmax(axis=-1)
+    return np.where(changed.any(axis=0), POSITIONS[changed.argmax(axis=0)], np.nan)
+
+
+def fictional_partners(quorum: Quorum, seed: int) -> np.ndarray:
+    """(2, fields) a lower-risk and a higher-risk patient, drawn from the model's picture of how values go together.
+
+    Each has that verdict if any candidate does; otherwise it is the candidate that comes nearest.
+    """
+    encoder, rng = quorum.encoder, np.random.default_rng(seed)
+    blank = encoder.encode(np.full((1, len(encoder.fields)), np.nan))
+    orders = [draw_order(blank.shape[1], rng) for _ in range(CANDIDATE_BATCHES)]
+    drawn = np.concatenate([plausible_inputs(blank, encoder, quorum.gaussian, order)[0] for order in orders])
+    candidates = routine_values(encoder, drawn)
+    votes = quorum.vote(candidates)
+    verdicts, nearness = votes.verdicts(quorum.rule), votes.pooled + votes.answerable[:, None]
+    # The first candidate with the verdict, since the surest would make the line look better than it usually is.
+    found = np.stack([verdicts == 0, verdicts == 1])
+    return candidates[np.where(found.any(axis=1), found.argmax(axis=1), nearness.argmax(axis=0))]

@@ -1,0 +1,145 @@
+"""The robustness figures of a cohort. Each patient meets the quorum that never saw them, under its own rule."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ...consensus.quorum import Quorum
+from ...consensus.rule import NO_VERDICT
+from ...consensus.votes import Votes
+from ...privacy import SMALLEST_GROUP
+from ...progress import Progress, silent
+from ..disclosure import Ledger
+from ..held_out import HeldOut
+from .attacks import Attack
+from .blanks import blanked
+from .random_inputs import central_range, count_refusals, random_values, refused
+from .schema import USUAL_SIZE, AttackResult, Blanking, Refusals, Robustness, Share
+
+STEP = "Testing robustness"
+SIZES = (0.05, USUAL_SIZE, 0.25, 0.5)
+RANDOM_INPUTS = 5_000
+MOST_PATIENTS = 10_000
+SICKEST = 0.1
+# Given a quorum and the numbers of its rows, the changed values of those rows.
+Change = Callable[[Quorum, np.ndarray], np.ndarray]
+
+
+class Trials:
+    """Masks have one entry for each held-out patient."""
+
+    def __init__(self, held_out: HeldOut, seed: int = 0) -> None:
+        self.held_out, self.values, self.rng = held_out, held_out.cohort.values, np.random.default_rng(seed)
+        self.everyone, self.ledger = np.ones(len(self.values), dtype=bool), Ledger(len(self.values))
+        self.attacked = self._sample(held_out.verdicts != NO_VERDICT, MOST_PATIENTS)
+        self.member = self.rng.integers(held_out.votes.members.shape[1], size=len(self.values))
+
+    def _sample(self, among: np.ndarray, most: int) -> np.ndarray:
+        if among.sum() < most + SMALLEST_GROUP:
+            return among
+        return np.isin(np.arange(len(among)), self.rng.choice(np.flatnonzero(among), most, replace=False))
+
+    def share(self, hit: np.ndarray, among: np.ndarray) -> Share | None:
+        count, whole = int((hit & among).sum()), int(among.sum())
+        if whole < SMALLEST_GROUP or not self.ledger.admit(among):
+            return None
+        if self.ledger.admit(hit & among, among & ~hit):
+            return Share.exactly(count, whole)
+        least = min(count - count % SMALLEST_GROUP, whole - SMALLEST_GROUP + 1)
+        return Share(least=least, most=least + SMALLEST_GROUP - 1, among=whole)
+
+    def _vote_again(self, chosen: np.ndarray, change: Change) -> tuple[Votes, np.ndarray]:
+        """Everyone's votes and verdicts, once the chosen patients' values are changed."""
+        parts, rows = [self.held_out.votes.take(~chosen)], [np.flatnonzero(~chosen)]
+        verdicts = self.held_out.verdicts.copy()
+        for fold, quorum in enumerate(self.held_out.quorums):
+            if len(own := np.flatnonzero(chosen & (self.held_out.fold == fold))):
+                parts.append(quorum.vote(change(quorum, own)))
+                rows.append(own)
+                verdicts[own] = parts[-1].verdicts(quorum.rule)
+        return Votes.join(parts, rows), verdicts
+
+    def attack(self, size: float, on_all: bool = False) -> AttackResult:
+        """Each patient's attack is on one member chosen at random, or on all together."""
+        before = self.held_out.verdicts
+
+        def change(quorum: Quorum, rows: np.ndarray) -> np.ndarray:
+            attack = Attack(quorum, self.values[rows], before[rows])
+            return attack.on_all(size) if on_all else attack.on_member(self.member[rows], size)
+
+        votes, after = self._vote_again(self.attacked, change)
+        against, was_against = (v.members.argmax(axis=-1) != before[:, None] for v in (votes, self.held_out.votes))
+        flipped = against.all(axis=1) if on_all else (against & ~was_against)[np.arange(len(before)), self.member]
+        share = partial(self.share, among=self.attacked)
+        return AttackResult(
+            size=size, reversed=share(after == 1 - before), lost=share(after == NO_VERDICT), flipped=share(flipped)
+        )
+
+    def random_inputs(self) -> dict[str, Refusals]:
+        quorums, found = self.held_out.quorums, {}
+        optional, central = quorums[0].encoder.optional, central_range(quorums[0].encoder, self.values)
+        kinds = {"all values": np.ones_like(optional)}
+        if 0 < optional.sum() < len(optional):
+            kinds["routine values only"] = ~optional
+        for span, ends in ("Training range", None), ("1st–99th percentile", central):
+            for kind, drawn in kinds.items():
+                parts = []
+                for quorum in quorums:
+                    values = random_values(quorum.encoder, RANDOM_INPUTS // len(quorums), self.rng, ends, drawn)
+                    parts.append(refused(quorum.vote(values), quorum.rule))
+                found[f"{span}, {kind}"] = count_refusals(np.concatenate(parts))
+        return found
+
+    def unfamiliar_when_sick(self) -> dict[str, Share | None]:
+        cohort = self.held_out.cohort
+        groups = {f"Those who {cohort.study.event}": cohort.outcome == 1}
+        scores = {name.replace("_", "-").upper(): score for name, score in cohort.comparators.items()}
+        for name, score in ({"predicted risk": self.held_out.risk} | scores).items():
+            if not np.isnan(score).all():
+                groups[f"Top tenth by {name}"] = score >= np.nanquantile(score, 1 - SICKEST)
+        return {name: self.share(self.held_out.votes.unfamiliar, group) for name, group in groups.items()}
+
+    def blanking(self) -> Blanking | None:
+        chosen, full, before = self._sample(self.everyone, MOST_PATIENTS), self.held_out.votes, self.held_out.verdicts
+        votes, after = self._vote_again(
+            chosen, lambda quorum, rows: blanked(quorum.encoder, self.values[rows], self.rng)
+        )
+        paired = chosen & full.answerable & votes.answerable
+        if not self.ledger.admit(paired):
+            paired = chosen  # the few without a risk cannot be left out, since that would single them out
+        if paired.sum() < SMALLEST_GROUP:
+            return None
+        risks = np.stack([full.pooled[paired, 1], votes.pooled[paired, 1]])
+        ranges = np.stack([(each.high - each.low)[paired, 1] for each in (full, votes)])
+        given = chosen & (after != NO_VERDICT)
+        return Blanking(
+            patients=int(paired.sum()),
+            mean_risk=tuple(risks.mean(axis=1).round(4)),
+            shift_error=round(np.diff(risks, axis=0).std(ddof=1) / np.sqrt(paired.sum()), 4),
+            mean_range=tuple(ranges.mean(axis=1).round(4)),
+            insufficient=self.share(votes.insufficient, chosen),
+            verdicts=(self.share(before != NO_VERDICT, chosen), self.share(given, chosen)),
+            opposite=self.share(after == 1 - before, given),
+            differing=self.share(after != before, given),
+        )
+
+
+def measure_robustness(held_out: HeldOut, seed: int = 0, progress: Progress = silent) -> Robustness:
+    trials, attacks = Trials(held_out, seed), []
+    unfamiliar = trials.share(held_out.votes.unfamiliar, trials.everyone)
+    for index, size in enumerate(SIZES):
+        progress(STEP, index / (len(SIZES) + 1))
+        attacks.append((trials.attack(size), trials.attack(size, on_all=True)))
+    one_member, all_members = zip(*attacks, strict=True)
+    figures = Robustness(
+        patients=len(held_out.cohort),
+        random_inputs=trials.random_inputs(),
+        unfamiliar=unfamiliar,
+        unfamiliar_when_sick=trials.unfamiliar_when_sick(),
+        one_member=one_member,
+        all_members=all_members,
+        blanking=trials.blanking(),
+    )
+    progress(STEP, 1)
+    return figures
