@@ -17,13 +17,8 @@ from sklearn.svm import LinearSVC
 
 from ..cohorts.cohort import Cohort
 from ..consensus.quorum import Quorum
+from .schema import BOOSTING, CLUSTERED_SVM, LINEAR_SVM, LOGISTIC
 
-LOGISTIC, LINEAR_SVM, CLUSTERED_SVM, BOOSTING = NAMES = (
-    "Logistic regression",
-    "Linear SVM",
-    "Clustered SVM",
-    "Gradient boosting (scikit-learn)",
-)
 TUNING_FOLDS = 3
 MOST_TUNING_ROWS = 10_000
 CLUSTERS = 10

@@ -48,12 +48,9 @@ class Ledger:
         return allowed
 
     def admit_parts(self, whole: np.ndarray, parts: Mapping[Key, np.ndarray]) -> dict[Key, np.ndarray]:
-        """Enter as many of these parts of a whole as leave a remainder that is not too small itself."""
+        """Enter the parts of a whole that are allowed; without the last, where the remainder would be too small."""
         kept = {key: part for key, part in parts.items() if self.allows(part)}
-        while kept and too_few(whole.sum() - sum(part.sum() for part in kept.values())):
-            filled = [key for key in kept if kept[key].any()]
-            if not filled:
-                break
-            del kept[min(filled, key=lambda key: kept[key].sum())]
+        if kept and too_few(whole.sum() - sum(part.sum() for part in kept.values())):
+            del kept[next((key for key in reversed(kept) if kept[key].any()), next(iter(kept)))]
         self.admit(*kept.values())
         return kept

@@ -1,4 +1,4 @@
-"""The validation figures, as saved with a model and as `riskquorum evaluate` writes them."""
+"""The validation figures, as saved with a model and as `riskquorum evaluate` writes them. Shares run from 0 to 1."""
 
 from typing import Literal
 
@@ -7,6 +7,15 @@ from ..consensus.rule import Rule
 
 Result = Literal["lower_risk", "higher_risk", "ambiguous"]
 SIDES: tuple[Result, Result] = ("lower_risk", "higher_risk")
+Measure = Literal["accuracy", "auroc", "hard_roc", "precision", "recall", "f", "brier"]
+View = Literal["all_patients", "equal_coverage", "equal_verdicts", "published"]
+CONSENSUS = "Consensus"
+LOGISTIC, LINEAR_SVM, CLUSTERED_SVM, BOOSTING = (
+    "Logistic regression",
+    "Linear SVM",
+    "Clustered SVM",
+    "Gradient boosting (scikit-learn)",
+)
 
 
 class Count(Record):
@@ -15,6 +24,14 @@ class Count(Record):
 
     def __sub__(self, other: "Count") -> "Count":
         return Count(patients=self.patients - other.patients, events=self.events - other.events)
+
+
+class Estimate(Record):
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 class GroupRecord(Record):
@@ -27,10 +44,76 @@ class GroupRecord(Record):
     grid: tuple[tuple[dict[float, tuple[int, int]], ...], ...]
 
 
+class Performance(Record):
+    """Of the default rule and the pooled risk, in one group. None where too few patients stand behind a figure."""
+
+    name: str
+    cardiac: bool = False
+    count: Count
+    mean_risk: float
+    gap: Estimate  # mean risk minus event rate
+    slope: Estimate | None
+    auroc: Estimate | None
+    coverage: Estimate | None  # verdicts among all of the group's patients
+    accuracy: Estimate | None  # right ones among verdicts
+    verdicts: dict[Result, Count]
+    right: dict[Result, Estimate]
+
+
+class Scores(Record):
+    name: str
+    kind: Literal["consensus", "member", "baseline"]
+    patients: int  # those it answered, and is scored on
+    measures: dict[Measure, Estimate]
+    consensus_minus: dict[Measure, Estimate] = {}  # noqa: RUF012  (pydantic copies defaults) paired differences
+
+
+class Comparator(Record):
+    """An existing score beside the pooled risk, both on the patients who have that score."""
+
+    name: str
+    patients: int
+    auroc: Estimate
+    consensus_auroc: Estimate
+    consensus_minus: Estimate
+
+
+class RiskBand(Record):
+    count: Count
+    mean_risk: float
+    event_rate: Estimate
+
+
+class Stress(Record):
+    random_refused: float  # share of made-up inputs that get no verdict
+    # The rest: with 30% of routine values blanked, among patients who are given a risk both times.
+    risk_shift: float | None
+    range_before: float | None
+    range_after: float | None
+    reversed_verdicts: float | None  # share of the verdicts then given that are the opposite of the earlier verdict
+
+
 class Validation(Record):
     design: Literal["cross_validation", "other_cohort"]
     rule: Rule  # the model's default
     fold_rules: tuple[Rule, ...]  # the default rule of each fold
-    everyone: Count
+    people: int  # fewer than the rows, where some patients have several
+    resamples: int
+    notes: tuple[str, ...]  # how baselines were fitted, and anything else that bears on the figures
+
+    performance: Performance
+    statuses: dict[str, Count]  # statuses too small to stand alone share a key, such as "insufficient or unfamiliar"
     overall: GroupRecord
     groups: dict[str, GroupRecord]  # by option of the study's group field
+    subgroups: tuple[Performance, ...]
+    comparisons: dict[View, tuple[Scores, ...]]  # the consensus first
+    comparators: tuple[Comparator, ...]
+    roc: dict[str, tuple[tuple[float, float], ...]]  # by model: (1 − specificity, sensitivity)
+    calibration: tuple[RiskBand, ...]
+    net_benefit: dict[str, dict[float, Estimate]]  # by model and risk threshold
+    stress: Stress
+    blank: dict[str, float | None]  # by field: the share of patients without a value
+
+    @property
+    def everyone(self) -> Count:
+        return self.performance.count
