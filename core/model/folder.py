@@ -22,6 +22,7 @@ from ..errors import InputError
 from ..evaluation.robustness.schema import Robustness
 from ..evaluation.schema import Validation
 from ..explain.patterns import Patterns
+from ..explain.rankings import Rankings
 from ..paths import SHIPPED_MODEL
 from .risk_model import Example, Provenance, RiskModel
 
@@ -31,6 +32,7 @@ MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 SECTIONS: dict[str, type[Record]] = {
     # One line each.
     "patterns": Patterns,
+    "rankings": Rankings,
     "validation": Validation,
     "robustness": Robustness,
 }

@@ -12,6 +12,7 @@ from ..evaluation.robustness.schema import Robustness
 from ..evaluation.schema import Validation
 from ..explain.contributions import Explainer
 from ..explain.patterns import Patterns
+from ..explain.rankings import Rankings
 
 
 class Example(Record):
@@ -37,6 +38,7 @@ class RiskModel:
     examples: tuple[Example, ...] = ()
     # Figures for the pages, each saved in a file of its own.
     patterns: Patterns | None = None
+    rankings: Rankings | None = None
     validation: Validation | None = None
     robustness: Robustness | None = None
 

@@ -10,6 +10,7 @@ from ..evaluation.held_out import HeldOut
 from ..evaluation.robustness.measure import measure_robustness
 from ..evaluation.validate import validate_folds
 from ..explain.clustering import Method
+from ..explain.ranking_study import compare_rankings
 from ..explain.subsets import find_patterns
 from ..progress import Progress, silent
 from .examples import make_examples
@@ -34,6 +35,7 @@ def train_model(
     return replace(
         model,
         patterns=find_patterns(quorum, cohort, clustering, seed, progress),
+        rankings=compare_rankings(quorum, cohort, seed, progress),
         examples=make_examples(model, cohort),
         validation=validate_folds(cohort, folds, quorum.rule, seed, progress),
         robustness=measure_robustness(HeldOut.of_folds(cohort, folds), seed, progress),
