@@ -5,7 +5,6 @@ reaches the model.
 """
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from dataclasses import field as default
@@ -15,17 +14,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .cells import is_blank
+from .cells import cell_text, parse_number
 from .display import format_number, plain_number
 from .field import Field, Unit
 from .headers import ColumnMatch
 from .patients import Patients
 from .reading import read_patients
-from .units import find_unit, unit_choices
+from .units import unit_choices
 from .wording import joined, quoted
 
 System = Literal["Conventional", "SI"]
 SYSTEMS: tuple[System, ...] = ("Conventional", "SI")
+LONGEST_CELL = 100
 
 
 class Cell(NamedTuple):
@@ -38,13 +38,12 @@ def unit_in(field: Field, system: System) -> Unit:
 
 
 def _bound(text: str) -> str:
-    found = re.match(r"\s*([<>]=?|[≤≥])", text)
-    return found[1] if found else ""
+    return number.bound if (number := parse_number(text)) else ""
 
 
-def _own_unit(field: Field, text: str) -> bool:
-    """Whether the text ends in its unit, as `14 ng/L` does."""
-    return any(find_unit(field, text[start:].strip()) for start in range(1, min(len(text), 80)) if text[start:].strip())
+def _is_bare_number(text: str) -> bool:
+    """`14` is, and `14 ng/L` is not."""
+    return (number := parse_number(text)) is not None and not number.unit
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class Form:
         units, cells = dict(cls.empty(patient.fields, system).units), {}
         invalid = patient.invalid_fields()
         for field, unit, value in zip(patient.fields, patient.units, patient.values[0].tolist(), strict=True):
-            text = typed.get(field.name, "").strip()
+            text = " ".join(typed.get(field.name, "").split())[:LONGEST_CELL]
             if math.isnan(value):
                 if field.name not in invalid:
                     continue
@@ -80,11 +79,26 @@ class Form:
             units[field.name], cells[field.name] = unit, Cell(text, unit)
         return cls(patient.fields, units, cells, id=str(patient.ids[0]), file_problem=patient.problems[0])
 
+    @classmethod
+    def of_example(cls, fields: tuple[Field, ...], title: str, values: Mapping[str, float | str]) -> "Form":
+        """`values` are in default units."""
+        units = {field.name: field.unit for field in fields}
+        cells = {name: Cell(cell_text(value), units[name]) for name, value in values.items()}
+        asked = {field.name: None for field in fields if field.ask_unit and field.name not in values}
+        return cls(fields, units | asked, cells, id=title, fictional=True)
+
     @property
     def system(self) -> System | None:
         """None where the units are a mixture."""
         differing = [field for field in self.fields if field.si_unit]
         return next((s for s in SYSTEMS if all(self.units[f.name] == unit_in(f, s) for f in differing)), None)
+
+    @property
+    def name(self) -> str:
+        """Whom a result is about; "" for a patient without an identifier."""
+        if self.fictional:
+            return f"Fictional patient: {self.id}" + (", with changes" if self.edited else "")
+        return f"Patient {self.id}" if self.id else ""
 
     def with_cell(self, name: str, text: str, unit: Unit | None) -> "Form":
         cells = {other: cell for other, cell in self.cells.items() if other != name}
@@ -117,7 +131,7 @@ class Form:
         unitless = {
             field.name: np.array([f"{field.label} {quoted(cell.text)} needs its unit: {unit_choices(field)}"], object)
             for field, cell in zip(given, cells, strict=True)
-            if cell.unit is None and not is_blank(cell.text) and not _own_unit(field, cell.text)
+            if cell.unit is None and _is_bare_number(cell.text)
         }
         row = ["" if field.name in unitless else cell.text for field, cell in zip(given, cells, strict=True)]
         read = read_patients(
@@ -146,8 +160,8 @@ class Form:
         """The text in a field's box. An invalid value cannot be converted, so it names the unit it was typed in."""
         field = self.fields[index]
         text, typed_in = self.cells.get(field.name, Cell("", None))
-        if typed_in is None or self._as_typed(field.name) or is_blank(text):
+        if typed_in is None or self._as_typed(field.name):
             return text
         if math.isnan(value := self.patient.values[0, index]):
-            return text if _own_unit(field, text) else f"{text.strip()} {typed_in.name}"
+            return f"{text.strip()} {typed_in.name}" if _is_bare_number(text) else text
         return _bound(text) + format_number(field, value, self.units[field.name])

@@ -1,0 +1,47 @@
+"""A patient's reasons as HTML bars: left lowers the risk, right raises it. assets/patient.css styles them."""
+
+from html import escape
+
+from ..model.patient_reasons import ASSOCIATIONS, Reason, Reasons
+from ..model.summary import percent
+from .style import LOWERS, RAISES
+
+SHOWN_AT_FIRST = 10
+SMALLEST_SCALE = 0.5  # in log-odds, so that trifles never fill the width
+
+
+def _row(reason: Reason, scale: float) -> str:
+    found, width = reason.finding, 50 * abs(reason.log_odds) / scale
+    place = f"left:50%;background:{RAISES}" if reason.log_odds > 0 else f"right:50%;background:{LOWERS}"
+    value = f" <b>{escape(reason.value)}</b> {found.mark}" if found else ""
+    normal = f"normal {found.reference}" if found and found.reference else ""
+    beneath = " · ".join(filter(None, [normal, reason.dissent and f"⇅ {reason.dissent}"]))
+    return (
+        f'<tr><th scope="row">{escape(reason.label)}{value}<small>{escape(beneath)}</small></th>'
+        f'<td class="rq-axis"><i style="{place};width:{width:.1f}%"></i></td>'
+        f'<td class="rq-figure">{reason.factor}<span class="rq-unseen"> {reason.direction}</span></td></tr>'
+    )
+
+
+def _table(title: str, reasons: list[Reason], scale: float) -> str:
+    head = f'<th scope="col">{title}</th><th scope="col">◂ lowers | raises ▸</th><th scope="col">Odds</th>'
+    rows = "".join(_row(reason, scale) for reason in reasons)
+    return f'<table class="rq-reasons"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>' if rows else ""
+
+
+def reason_bars(reasons: Reasons, risk: float, reference_values: str) -> str:
+    """All bars share one scale. Only values that do not move the risk at all are left out."""
+    scale = max(SMALLEST_SCALE, *(abs(reason.log_odds) for reason in (*reasons.systems, *reasons.values)))
+    values = [reason for reason in reasons.values if reason.log_odds]
+    first, rest = values[:SHOWN_AT_FIRST], values[SHOWN_AT_FIRST:]
+    start = (
+        f"A typical patient of the cohort, the reference, has a risk of {percent(reasons.reference_risk)}. "
+        f"Each bar multiplies those odds, and together they give this patient's {percent(risk)}. {ASSOCIATIONS}"
+    )
+    more = f"<details><summary>{len(rest)} more</summary>{_table('By value', rest, scale)}</details>" if rest else ""
+    return (
+        f'<div class="rq-why"><div class="rq-line">{escape(start)}</div>'
+        f"{_table('By organ system', reasons.systems, scale)}{_table('By value', first, scale)}{more}"
+        f'<details><summary>The reference patient</summary><div class="rq-small">Each value is the cohort’s median or '
+        f"commonest answer: {escape(reference_values)}</div></details></div>"
+    )

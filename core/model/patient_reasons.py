@@ -1,0 +1,83 @@
+"""One patient's contributions as a reader takes them in: by organ system, then by value, the largest first."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..clinical.display import format_value
+from ..clinical.patients import Patients
+from ..explain.contributions import Contributions
+from .findings import Finding, findings
+
+NOTICEABLE = 0.02  # in log-odds; a smaller contribution has no direction worth reading
+ASSOCIATIONS = "These are associations, not treatment effects: changing a value need not change the outcome."
+
+
+@dataclass(frozen=True)
+class Reason:
+    label: str
+    log_odds: float
+    raising: int  # members for which it raises the risk noticeably
+    lowering: int
+    finding: Finding | None = None  # None for an organ system
+    value: str = ""
+
+    @property
+    def factor(self) -> str:
+        """What it multiplies the odds by."""
+        odds = math.exp(self.log_odds)
+        return f"×{odds:.{3 if odds < 0.1 else 2 if odds < 10 else 0}f}"
+
+    @property
+    def direction(self) -> str:
+        return "" if abs(self.log_odds) < NOTICEABLE else "raises" if self.log_odds > 0 else "lowers"
+
+    @property
+    def dissent(self) -> str:
+        return f"networks disagree: {self.raising} up, {self.lowering} down" if self.raising and self.lowering else ""
+
+
+@dataclass(frozen=True)
+class Reasons:
+    reference_risk: float
+    systems: list[Reason]  # empty where the model's fields are not grouped
+    values: list[Reason]
+
+    def leading(self, direction: str, most: int = 3) -> str:
+        """Such as "Age: 83 years · Lactate: not measured"; "" if nothing points that way."""
+        return " · ".join([f"{one.label}: {one.value}" for one in self.values if one.direction == direction][:most])
+
+
+def _reason(label: str, shares: np.ndarray, finding: Finding | None = None, value: str = "") -> Reason:
+    alone = shares * len(shares)  # as if each member stood for them all
+    counts = (int((alone >= NOTICEABLE).sum()), int((alone <= -NOTICEABLE).sum()))
+    return Reason(label, float(shares.sum()), *counts, finding, value)
+
+
+def _largest_first(reasons: list[Reason]) -> list[Reason]:
+    return sorted(reasons, key=lambda reason: -abs(reason.log_odds))
+
+
+def patient_reasons(patient: Patients, contributions: Contributions) -> Reasons:
+    """For the first patient, who must have a risk. Either list adds up to the whole distance from the reference."""
+    shares = contributions.by_member[0].astype(float)
+    values = [
+        _reason(found.field.label, column, found, found.value if found.applies else "does not apply")
+        for found, column in zip(findings(patient), shares.T, strict=True)
+    ]
+    system_of = np.array([field.system for field in patient.fields])
+    systems = [_reason(name, shares[:, system_of == name].sum(axis=1)) for name in dict.fromkeys(system_of.tolist())]
+    return Reasons(
+        contributions.reference_risk, _largest_first(systems) if len(systems) > 1 else [], _largest_first(values)
+    )
+
+
+def reference_patient(reference: np.ndarray, patient: Patients) -> str:
+    """The reference patient's values, in this patient's units."""
+    given = [
+        f"{field.label} {format_value(field, value, unit)}"
+        for field, unit, value in zip(patient.fields, patient.units, reference.tolist(), strict=True)
+        if not math.isnan(value)
+    ]
+    return " · ".join(given) + (". Nothing else is measured." if len(given) < len(reference) else ".")

@@ -1,0 +1,170 @@
+"""One patient's result in the words that the page and the report share. All of it is plain text."""
+
+import math
+from dataclasses import dataclass
+
+from ..charts.icons import in_hundred
+from ..cohorts.cohort import Study
+from ..consensus.next_measurement import next_measurement
+from ..consensus.rule import NEVER, Rule
+from ..evaluation.track_record import track_record
+from .assessment import Assessments
+from .findings import units_used
+from .patient_reasons import Reasons, patient_reasons
+from .risk_model import RiskModel
+
+HEADLINES = {
+    "lower_risk": "Lower risk",
+    "higher_risk": "Higher risk",
+    "intermediate": "No verdict: intermediate risk",
+    "split": "No verdict: a split vote",
+    "unknowns": "No verdict: values are missing",
+    "withheld": "No verdict for this patient",
+    "insufficient": "No risk given: too little is known",
+    "unfamiliar": "No risk given: an unfamiliar patient",
+    "invalid": "No risk given: check the values",
+}
+NO_GROUNDS = "This result is never grounds for discharge or for limiting treatment."
+RANGE_MEANS = "The range is the spread over the networks and any unknown values, not a confidence interval."
+
+
+def percent(risk: float, decimals: int = 0) -> str:
+    """Never 0% or 100%, since no risk is certain."""
+    step = 10.0**-decimals
+    if 100 * risk < step:
+        return f"<{step:.{decimals}f}%"
+    return f">{100 - step:.{decimals}f}%" if 100 * risk > 100 - step else f"{100 * risk:.{decimals}f}%"
+
+
+def threshold_risks(rule: Rule) -> tuple[float | None, float | None]:
+    """The risk that a member must be below to vote lower, and above to vote higher; None for a verdict never given."""
+    lower, higher = rule.thresholds
+    return None if lower >= NEVER else 1 - lower, None if higher >= NEVER else higher
+
+
+def threshold_text(risk: float) -> str:
+    return f"{round(100 * risk, 1):g}%"
+
+
+def rule_sentence(rule: Rule, members: int) -> str:
+    sides = [
+        f"no {side}-risk verdict is given" if risk is None else f"{side} risk if {word} {threshold_text(risk)}"
+        for side, word, risk in zip(("lower", "higher"), ("below", "above"), threshold_risks(rule), strict=True)
+    ]
+    return f"A verdict needs {rule.k} of {members} networks: {'; '.join(sides)}."
+
+
+def member_vote(risk: float, rule: Rule) -> str:
+    return "lower" if 1 - risk > rule.thresholds[0] else "higher" if risk > rule.thresholds[1] else "neither"
+
+
+def member_percent(risk: float, rule: Rule) -> str:
+    """With one more decimal where it would look equal to a threshold that it is beyond."""
+    on_a_threshold = any(edge is not None and percent(edge, 1) == percent(risk, 1) for edge in threshold_risks(rule))
+    return percent(risk, 2 if on_a_threshold else 1)
+
+
+def limits(study: Study) -> list[tuple[str, str]]:
+    """Headings, each with its text."""
+    parts = [
+        ("Who it is for", study.population),
+        ("When it applies", study.time_zero),
+        (
+            "What it does not know",
+            study.not_known and f"{study.not_known[0].upper()}{study.not_known[1:].rstrip('.')}.",
+        ),
+    ]
+    return [(heading, text) for heading, text in parts if text]
+
+
+@dataclass(frozen=True)
+class Risk:
+    value: float
+    low: float
+    high: float
+    members: tuple[float, ...]
+    of: str  # the outcome
+    sentence: str
+
+    @property
+    def range(self) -> str:
+        low, high = percent(self.low), percent(self.high)
+        return low if low == high else f"{low} to {high}"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Text is "" where it does not apply."""
+
+    status: str
+    verdict: str
+    headline: str
+    why: str
+    critical: str
+    notes: str
+    units: str
+    warnings: tuple[str, ...]
+    rule: Rule
+    rule_changed: bool
+    risk: Risk | None = None
+    reasons: Reasons | None = None
+    track_record: str = ""
+    next_step: str = ""
+    pattern: str = ""
+
+
+def _risk(study: Study, result: Assessments) -> Risk:
+    value = float(result.risk[0])
+    count = "fewer than 1" if value < 0.01 else "more than 99" if value > 0.99 else f"about {in_hundred(value)}"
+    sentence = f"Of 100 patients with this risk, {count} {study.event}."
+    members = tuple(result.members[0].tolist())
+    return Risk(value, float(result.risk_low[0]), float(result.risk_high[0]), members, study.outcome, sentence)
+
+
+def _next_step(model: RiskModel, result: Assessments) -> str:
+    best = next_measurement(model.quorum, result.patients.values[0])
+    if best is None:
+        return ""
+    now, then = round(100 * best.width_now), round(100 * best.expected_width)
+    if then >= now:
+        return "Some values are unknown, but no single one would narrow the range much."
+    return f"{best.field.label} would narrow the range most: from {now} percentage points to about {then}."
+
+
+def _track_record(model: RiskModel, result: Assessments) -> str:
+    field = next((field for field in model.fields if field.name == model.study.group_field), None)
+    value = result.patients.values[0, model.fields.index(field)] if field else math.nan
+    group = field.options[int(value)] if field and not math.isnan(value) else None
+    kind = result.verdict[0] or "ambiguous"
+    record = track_record(model.validation, result.rule, kind, group and group.name)
+    if record is None:
+        return "Too few held-out patients had this result to give one." if model.validation else ""
+    got = "no verdict" if kind == "ambiguous" else f"a {kind.replace('_', '-')} verdict"
+    where = f"; {field.label}: {group.label if group and record.group else 'any'}" if field else ""
+    count = "fewer than 1" if record.events and not record.per_hundred else record.per_hundred
+    said = f"Of 100 patients given {got}, {count} {model.study.event} ({record.patients:,} held-out patients{where})."
+    nearest = rule_sentence(record.rule, result.members.shape[1])
+    return said if record.exact else f"{said} This is for the nearest rule on record. {nearest}"
+
+
+def summarise(model: RiskModel, result: Assessments, in_full: bool = True) -> Summary:
+    """For the first patient. Unless `in_full`, the track record and the next measurement are left out."""
+    status, patient = result.status[0], result.patients
+    has_risk = status in ("accepted", "ambiguous")
+    return Summary(
+        status=status,
+        verdict=result.verdict[0],
+        headline=HEADLINES[result.verdict[0] or result.doubt[0] or status],
+        why=f"{result.why[0].rstrip('.')}.",
+        critical=result.critical[0],
+        notes=result.notes[0],
+        units=units_used(patient),
+        warnings=patient.warnings,
+        rule=result.rule,
+        rule_changed=result.rule != model.rule,
+        risk=_risk(model.study, result) if has_risk else None,
+        reasons=patient_reasons(patient, result.contributions) if has_risk and result.contributions else None,
+        track_record=_track_record(model, result) if has_risk and in_full else "",
+        next_step=_next_step(model, result) if has_risk and in_full else "",
+        pattern=result.patterns.sentence() if result.patterns else "",
+    )

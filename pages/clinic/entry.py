@@ -1,0 +1,141 @@
+"""The form. Its widgets only report changes: the patient is the `Form` in the session."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from core.clinical.display import format_reference
+from core.clinical.field import Field, Unit
+from core.clinical.form import SYSTEMS, Form, System
+from core.model.findings import Finding, findings, sex_of
+from core.model.risk_model import RiskModel
+from pages.clinic.inputs import Input, choice, css_text, field_label, label_text, text_box
+from pages.widgets.basics import settings
+from pages.widgets.current_patient import FORM, SYSTEM, patient_serial
+
+REWRITES = "patient_rewrites"
+
+
+def _on_change(key: str, change: Callable[[Form, Any], Form], typing: bool = True) -> dict[str, Any]:
+    """A widget's options that apply `change` to the form, with the widget's new value."""
+    if typing and settings().fictional_only:
+        return {"disabled": True}
+    serial = patient_serial()
+
+    def apply() -> None:
+        if patient_serial() == serial:  # a value may arrive together with the click that starts the next patient
+            st.session_state[FORM] = change(st.session_state[FORM], st.session_state[key])
+
+    return {"on_change": apply}
+
+
+def rewritten(before: Form, after: Form) -> Form:
+    """Give a new key to each box whose unit changed, so that its old text cannot be read in the new unit."""
+    changed = [name for name, unit in after.units.items() if unit != before.units[name]]
+    st.session_state.setdefault(REWRITES, Counter()).update(changed)
+    return after
+
+
+def cell_key(prefix: str, index: int, field: Field) -> str:
+    return f"{prefix}_{index}_{patient_serial()}_{st.session_state.get(REWRITES, Counter())[field.name]}"
+
+
+def _switch_system(form: Form, system: System | None) -> Form:
+    if system is None:
+        return form
+    st.session_state[SYSTEM] = system
+    return rewritten(form, form.with_system(system))
+
+
+def show_units(form: Form) -> None:
+    if any(field.si_unit for field in form.fields):
+        st.session_state[key := f"system_{patient_serial()}"] = form.system
+        st.segmented_control(
+            "Units", SYSTEMS, format_func="{} units".format, key=key, label_visibility="collapsed",
+            **_on_change(key, _switch_system, typing=False),
+        )  # fmt: skip
+
+
+def _unit_choice(form: Form, index: int) -> Input:
+    field, key = form.fields[index], f"unit_{index}_{patient_serial()}"
+    units, unit = {unit.name: unit for unit in field.units}, form.units[field.name]
+
+    def change(form: Form, name: str | None) -> Form:
+        return rewritten(form, form.with_unit(field.name, units[name])) if name else form
+
+    st.session_state[key] = unit and unit.name
+    labels = {name: name for name in units}
+    return choice(label_text(f"Unit of {field.label}"), labels, "", key, **_on_change(key, change))
+
+
+def _cell(form: Form, index: int) -> Input:
+    field, text = form.fields[index], form.shown(index)
+    key, unit = cell_key("cell", index, field), form.units[field.name]
+    options = _on_change(key, lambda form, typed: form.with_cell(field.name, typed or "", unit))
+    if not field.is_category:
+        return text_box(field_label(field, unit), text, key, **options)
+    labels = {option.name: option.label for option in field.options}
+    # A file's invalid answer stays on show until it is replaced.
+    return choice(
+        label_text(field.label), labels | {text: labels.get(text, text)} if text else labels, text, key, **options
+    )
+
+
+def _hint(index: int, found: Finding, unit: Unit | None, sex: str | None) -> str:
+    """The line under a box, as CSS: a caption apiece would double the page's elements."""
+    field, box = found.field, f'[class*="st-key-cell_{index}_"]'
+    normal = format_reference(field, unit, sex).removesuffix(f" {unit.name}") if unit else ""
+    state = "✕ invalid" if found.invalid else found.mark
+    required = "Required" if field.role == "required" and not found.given else ""
+    said = [
+        state,
+        required,
+        normal and f"normal {normal}",
+        field.help,
+        "" if found.applies else "not used for this patient",
+    ]
+    alarm = ""
+    if state:
+        colour = "var(--rq-red)" if found.invalid else "var(--rq-amber)"
+        alarm = f"{box}::after{{color:{colour};font-weight:600}}{box} input{{font-weight:700;color:{colour}}}"
+    text = " · ".join(filter(None, said))
+    return f"{box}::after{{content:{css_text(text)}}}{alarm}" if text else ""
+
+
+def show_entry(model: RiskModel, form: Form) -> list[Input]:
+    """Returns what each input holds."""
+    serial, inputs = patient_serial(), []
+    if form.fictional:
+        st.html(f'<div class="rq-wide"><b>{escape(form.name)}.</b> These values are no real person’s.</div>')
+    elif model.study.confirmation:
+        confirm = _on_change(key := f"confirmed_{serial}", lambda form, yes: replace(form, confirmed=yes))
+        st.checkbox(label_text(model.study.confirmation), form.confirmed, key, width="stretch", **confirm)
+
+    each_unit = st.session_state.get("patient_each_unit")
+    for section in dict.fromkeys(field.section for field in form.fields):
+        own = [index for index, field in enumerate(form.fields) if field.section == section]
+        optional = all(form.fields[index].role == "if_measured" for index in own)
+        blank = "blank means not measured" if optional else "leave blank what is unknown"
+        st.html(f'<h2 class="rq-wide rq-section">{escape(section)} <small>{blank}</small></h2>')
+        for index in own:
+            inputs.append(_cell(form, index))
+            if form.fields[index].ask_unit or (each_unit and len(form.fields[index].units) > 1):
+                inputs.append(_unit_choice(form, index))
+
+    st.html('<h2 class="rq-wide rq-section">Optional</h2>')
+    if not form.fictional:
+        rename = _on_change(key := f"identifier_{serial}", lambda form, text: replace(form, id=text.strip()))
+        inputs.append(text_box("Identifier, for the report", form.id, key, **rename))
+    if any(len(field.units) > 1 for field in form.fields) and not settings().fictional_only:
+        st.toggle("Choose each field’s unit", key="patient_each_unit", persist_state="session")
+
+    sex = sex_of(form.patient)
+    hints = [
+        _hint(index, found, form.units[found.field.name], sex) for index, found in enumerate(findings(form.patient))
+    ]
+    st.html(f"<style>{''.join(hints)} </style>")
+    return inputs

@@ -1,0 +1,65 @@
+"""The box or choice for one field, and the rule that hides a result while a box differs from what was assessed.
+
+Streamlit sends a typed value only on Enter or on leaving the box, and answers later still. So the rule is CSS that
+names what each input held when the result was made, and the browser applies it from the first keystroke.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from core.clinical.field import Field, Unit
+from core.clinical.form import LONGEST_CELL
+from pages.widgets.basics import plain
+
+LONGEST_PAIR = 12  # letters that two buttons can hold in one column of the form
+
+
+class Input(NamedTuple):
+    value: str  # "" if blank
+    unchanged: str  # a CSS selector that matches while the input still holds that value
+
+
+def css_text(text: str) -> str:
+    return '"' + re.sub(r"[^\w .,]", lambda sign: f"\\{ord(sign[0]):06x} ", text) + '"'
+
+
+def label_text(text: str) -> str:
+    """A label is read aloud as written, so one that holds no Markdown is left without escapes."""
+    return text if re.fullmatch(r"(?!\d+\))[^\W_]([^\W_]|[ ,()/%°–])*", text) else plain(text)
+
+
+def field_label(field: Field, unit: Unit | None) -> str:
+    return label_text(f"{field.label} ({unit.name})" if unit and unit.name else field.label)
+
+
+def text_box(label: str, text: str, key: str, **options: Any) -> Input:
+    # Without autocomplete="off" a browser would keep patients' values, and offer them for the next one.
+    value = st.text_input(label, text, LONGEST_CELL, key, autocomplete="off", **options)
+    return Input(value, f".st-key-{key} [value={css_text(value)}]")
+
+
+def choice(label: str, labels: Mapping[str, str], chosen: str, key: str, **options: Any) -> Input:
+    """One of the keys of `labels`, or none. A short pair is two buttons, and anything more is a list."""
+    names = list(labels)
+    if chosen and key not in st.session_state:  # as a default, it would stop the list from being cleared
+        st.session_state[key] = chosen
+    if len(names) > 2 or sum(map(len, labels.values())) > LONGEST_PAIR:
+        picked = st.selectbox(label, names, None, labels.__getitem__, key, placeholder="", **options)
+        return Input(picked or "", f".st-key-{key} [value={css_text(labels.get(picked or '', ''))}]")
+    picked = st.segmented_control(
+        label, names, format_func=lambda name: label_text(labels[name]), key=key, width="stretch",
+        **options,
+    )  # fmt: skip
+    states = [f":nth-child({at})[aria-checked={str(name == picked).lower()}]" for at, name in enumerate(names, 1)]
+    return Input(picked or "", f".st-key-{key} :is({','.join(states)})")
+
+
+def hide_while_edited(inputs_key: str, result_key: str, assessed: list[Input]) -> None:
+    """The keys are those of two containers."""
+    unchanged = ",".join(one.unchanged for one in assessed) or "*"
+    edited = f".st-key-patient_page:has(.st-key-{inputs_key} :is(input[type=text],[role=radio]):not({unchanged}))"
+    result = f"{edited} .st-key-{result_key}"
+    st.html(f"<style>{result}>*{{visibility:hidden;opacity:0}}{result}::before{{display:block}}</style>")

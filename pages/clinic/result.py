@@ -1,0 +1,86 @@
+"""The result, and under it the reasons, the what-if and the rule."""
+
+from datetime import datetime
+from functools import partial
+
+import streamlit as st
+
+from core.charts.patient_reasons import reason_bars
+from core.charts.patient_result import line, result_card, waiting_card
+from core.clinical.display import critical_values
+from core.clinical.form import SYSTEMS, Form, System
+from core.model.assessment import Assessments, assess
+from core.model.patient_reasons import reference_patient
+from core.model.risk_model import RiskModel
+from core.model.summary import RANGE_MEANS, Summary, limits, summarise
+from pages.clinic.entry import rewritten
+from pages.clinic.rule import current_rule, show_rule_controls
+from pages.clinic.what_if import show_what_if
+from pages.widgets.basics import plain, settings
+from pages.widgets.current_patient import FORM, SYSTEM, is_confirmed
+
+
+def show_result(model: RiskModel, form: Form) -> None:
+    patient, about = form.patient, limits(model.study)
+    if (form.cells and (is_confirmed(model, form) or patient.problems[0])) or form.file_problem:
+        result = assess(model, patient, current_rule(model), explain=True)
+        summary = summarise(model, result)
+        st.markdown(result_card(summary, form.name), unsafe_allow_html=True)
+        with st.container(horizontal=True, gap="xsmall"):
+            _offer_other_system(form)
+            if is_confirmed(model, form):
+                st.download_button(
+                    "Download the report (PDF)", partial(_report, model, result, summary, form.name),
+                    "risk-report.pdf", "application/pdf", on_click="ignore",
+                )  # fmt: skip
+        if summary.risk:
+            about.append(("Range", RANGE_MEANS))
+            _show_tabs(model, form, result, summary)
+    else:
+        st.markdown(waiting_card(*_waiting_for(model, form), critical_values(patient)[0]), unsafe_allow_html=True)
+    st.html("".join(line(f"{heading}:", text) for heading, text in about) or "<div></div>")
+
+
+def _waiting_for(model: RiskModel, form: Form) -> tuple[str, str]:
+    if form.cells:
+        return "Confirm to see the result", f"Tick the box above the form if it is true: {model.study.confirmation}."
+    if settings().fictional_only:
+        return "No patient yet", "Choose a fictional example."
+    return "No patient yet", "Enter the values you have, or choose a fictional example. Tab moves to the next box."
+
+
+def _offer_other_system(form: Form) -> None:
+    """Switching units converts the numbers, which is no help to someone who typed them under the wrong system."""
+    if not form.patient.problems[0] or form.fictional or form.system is None:
+        return
+    other = next(system for system in SYSTEMS if system != form.system)
+    if len(form.reread_in(other).patient.invalid_fields()) < len(form.patient.invalid_fields()):
+        st.button(f"I typed all lab values in {other} units", on_click=_reread, args=[other], type="primary")
+
+
+def _reread(system: System) -> None:
+    form = st.session_state[FORM]
+    st.session_state.update({FORM: rewritten(form, form.reread_in(system)), SYSTEM: system})
+
+
+def _show_tabs(model: RiskModel, form: Form, result: Assessments, summary: Summary) -> None:
+    assert summary.risk and summary.reasons
+    why, what_if, rule = st.tabs(["Why", "What if", "Advanced"], key="patient_tab", on_change="rerun")
+    if why.open:
+        reference = reference_patient(model.quorum.reference, form.patient)
+        why.html(reason_bars(summary.reasons, summary.risk.value, reference))
+        if summary.pattern:
+            why.markdown(plain(summary.pattern))
+            why.page_link("model/spectra.py", label="See this pattern on the spectra page")
+    if what_if.open:
+        with what_if:
+            show_what_if(model, form, result, summary.reasons)
+    if rule.open:
+        with rule:
+            show_rule_controls(model)
+
+
+def _report(model: RiskModel, result: Assessments, summary: Summary, name: str) -> bytes:
+    from core.model.report import patient_report  # loads reportlab and the fonts, so only on a click
+
+    return patient_report(model, result.patients, summary, name, datetime.now().astimezone())

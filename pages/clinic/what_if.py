@@ -1,0 +1,70 @@
+"""What if: the same patient with other values, beside the real one."""
+
+import streamlit as st
+
+from core.charts.patient_result import side_by_side
+from core.clinical.display import format_number
+from core.clinical.form import Form
+from core.model.assessment import Assessments, assess
+from core.model.findings import findings
+from core.model.patient_reasons import ASSOCIATIONS, Reasons
+from core.model.risk_model import RiskModel
+from core.model.summary import summarise
+from core.model.what_if import change_sentence, covered_values, risk_curve
+from pages.clinic.entry import cell_key
+from pages.clinic.inputs import Input, choice, field_label, hide_while_edited, label_text, text_box
+from pages.widgets.basics import plain, settings, show_chart
+from pages.widgets.current_patient import patient_serial
+
+
+def _ask(model: RiskModel, form: Form, index: int, now: str) -> Input:
+    field, key = form.fields[index], cell_key("instead", index, form.fields[index])
+    unit = form.units[field.name]
+    label = f"New {field_label(field, unit)}"
+    if field.is_category:
+        return choice(label, {option.name: option.label for option in field.options}, "", key)
+    if not settings().fictional_only:
+        return text_box(label, "", key, placeholder=f"now {now}")
+    unit = unit or field.unit
+    texts = [f"{format_number(field, value, unit)} {unit.name}".strip() for value in covered_values(model, index, unit)]
+    return choice(label_text(f"New {field.label}"), {text: text for text in texts}, "", key)
+
+
+def _values(form: Form, indices: list[int]) -> str:
+    found = findings(form.patient)
+    return ", ".join(f"{found[index].field.label} {found[index].value}" for index in indices)
+
+
+@st.fragment
+def show_what_if(model: RiskModel, form: Form, result: Assessments, reasons: Reasons) -> None:
+    fields, serial, found = form.fields, patient_serial(), findings(form.patient)
+    leading = [fields.index(reason.finding.field) for reason in reasons.values if reason.finding]
+    st.caption(f"{ASSOCIATIONS} The patient on the form stays as entered.")
+    chosen = st.multiselect(
+        "Values to change", range(len(fields)), leading[:1], lambda index: fields[index].label, f"what_if_{serial}"
+    )
+    with st.container(key="what_if_entry"):
+        inputs = {index: _ask(model, form, index, found[index].value) for index in chosen}
+    changed, typed = form, [index for index in chosen if inputs[index].value.strip()]
+    for index in typed:
+        changed = changed.with_cell(fields[index].name, inputs[index].value, form.units[fields[index].name])
+    marked = {"As entered": result}
+
+    with st.container(key="what_if_result", gap="xsmall"):
+        if typed:
+            after = assess(model, changed.patient, result.rule)
+            sides = {"As entered": (result, form), "What if": (after, changed)}
+            st.markdown(f"**{plain(change_sentence(result, after))}**")
+            st.html(side_by_side({k: (summarise(model, r, False), _values(f, typed)) for k, (r, f) in sides.items()}))
+            marked["What if"] = after
+        if chosen and not changed.patient.problems[0]:
+            _show_curve(model, changed, chosen[-1], marked if set(typed) <= {chosen[-1]} else {"What if": after})
+    hide_while_edited("what_if_entry", "what_if_result", list(inputs.values()))
+
+
+def _show_curve(model: RiskModel, form: Form, index: int, marked: dict[str, Assessments]) -> None:
+    from core.charts.what_if import curve_chart  # only this tab needs Plotly
+
+    curve = risk_curve(model, form.patient, index, next(iter(marked.values())).rule)
+    covers = "The curve follows the value chosen last, over the range that the model learnt from."
+    show_chart(curve_chart(curve, marked), f"{plain(curve.sentence)} {covers}")
