@@ -53,6 +53,9 @@ class Field(Record):
     # A blank routine value is unknown, and is averaged over. A blank `if_measured` test was not ordered, which is
     # itself information.
     role: Literal["required", "routine", "if_measured"] = "routine"
+    # A site's column that is usually filled in, and whose role nobody stated. Training makes it `if_measured` if its
+    # blanks go with the outcome; a blank still counts toward "too much is unknown".
+    role_is_guessed: bool = False
     section: str = "Values"  # where it stands on the form
     system: str = "Other"  # the organ system that its contribution counts toward
     help: str = ""
@@ -84,6 +87,11 @@ class Field(Record):
     @property
     def is_category(self) -> bool:
         return bool(self.options)
+
+    @property
+    def is_expected(self) -> bool:
+        """Whether most patients have this value."""
+        return self.role != "if_measured" or self.role_is_guessed
 
     @property
     def unit(self) -> Unit:

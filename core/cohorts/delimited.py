@@ -19,7 +19,7 @@ from .limits import check_shape
 
 SEPARATORS = ",;\t|"
 _SHIFTED = "The row has a different number of cells ({}) than the header ({}), so none was read"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # nearly any bytes pass as the last
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22  # also the longest row
 _ROWS_AT_ONCE = 10_000
@@ -50,9 +50,8 @@ def read_delimited(data: bytes, name: str, expected: frozenset[str], names: Sequ
 
 
 def _as_utf8(data: bytes, name: str) -> bytes:
-    if not data.isascii():
-        texts = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-        data = str(min(texts, key=lambda text: _ENCODINGS.index(text.encoding), default="\0")).encode()
+    # No text is sampled for how natural it looks: a table of numbers and names would mislead that test.
+    data = str(from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best() or "\0").encode()
     if b"\0" in data:
         raise InputError(f"{name} is not a CSV, Excel or Parquet table; save it as CSV UTF-8.")
     return data

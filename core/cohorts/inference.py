@@ -11,8 +11,8 @@ import pandas as pd
 from ..clinical.cells import Numbers, distinct_texts, is_blank, read_numbers
 from ..clinical.field import YES_NO, Field, Option, Unit
 from ..clinical.headers import name_key, option_key, option_keys
+from ..privacy import SMALLEST_GROUP
 
-FEWEST_PATIENTS = 11  # a saved model holds no figure about fewer
 MOST_OPTIONS = 50
 MOSTLY_READABLE = 0.95
 OTHER = "other"
@@ -45,7 +45,7 @@ def why_uninformative(values: np.ndarray) -> str:
     counts = np.unique(values[~np.isnan(values)], return_counts=True)[1]
     if len(counts) < 2:
         return "constant" if len(counts) else "empty"
-    return f"the same in all but fewer than {FEWEST_PATIENTS}" if counts.sum() - counts.max() < FEWEST_PATIENTS else ""
+    return f"the same in all but fewer than {SMALLEST_GROUP}" if counts.sum() - counts.max() < SMALLEST_GROUP else ""
 
 
 def infer_field(column: pd.Series, declared_number: bool = False) -> Inferred:
@@ -106,7 +106,7 @@ def _looks_like_identifier(given: np.ndarray, sample: list[str]) -> bool:
 
 def _number_facts(ordered: np.ndarray) -> dict[str, object]:
     # The limits are powers of ten well beyond the 11th most extreme values, so they tell of no one patient.
-    edge = min(FEWEST_PATIENTS, len(ordered) // 2) - 1
+    edge = min(SMALLEST_GROUP, len(ordered) // 2) - 1
     low, high = float(ordered[edge]), float(ordered[-1 - edge])
     signed = bool(ordered[0] < 0)
     inner = np.clip(ordered, low, high) / (max(abs(low), abs(high)) or 1)
@@ -137,11 +137,11 @@ def _category(base: Field, column: pd.Series) -> Inferred:
     if counts.keys() <= option_keys(yes_no).keys():
         return Inferred(yes_no)
 
-    common = {key for key, size in counts.most_common(MOST_OPTIONS) if size >= FEWEST_PATIENTS and len(key) <= 80}
+    common = {key for key, size in counts.most_common(MOST_OPTIONS) if size >= SMALLEST_GROUP and len(key) <= 80}
     rest = counts.total() - sum(counts[key] for key in common)
     if rest > counts.total() / 2:
         return Inferred(why_not="free text or an identifier")
-    merged = rest >= FEWEST_PATIENTS or (rest > 0 and OTHER in common)
+    merged = rest >= SMALLEST_GROUP or (rest > 0 and OTHER in common)
     options = [Option(name=spelling[key], label=spelling[key]) for key in sorted(common - {OTHER})]
     options += [Option(name=OTHER, label="Other")] if merged or OTHER in common else []
     facts = {"options": tuple(options), "other_option": OTHER if merged else None, "role": role}

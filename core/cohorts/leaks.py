@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .inference import FEWEST_PATIENTS
+from ..privacy import SMALLEST_GROUP
 
 TOO_GOOD_AUROC = 0.97
 TOO_PURE = 0.98
@@ -20,7 +20,7 @@ def how_it_leaks(values: np.ndarray, outcome: np.ndarray, is_category: bool) -> 
     # Each single value, and then all that are not blank taken together.
     filled = ~np.isnan(distinct)
     size, hits = np.append(sizes, sizes[filled].sum()), np.append(cases, cases[filled].sum())
-    marks = (hits >= TOO_PURE * size) & (hits >= total / 4) & (size >= 2 * FEWEST_PATIENTS)
+    marks = (hits >= TOO_PURE * size) & (hits >= total / 4) & (size >= 2 * SMALLEST_GROUP)
     clears = (size >= len(values) / 2) & (hits <= total / 200) & (total >= 100)
     for index in np.flatnonzero(marks | clears)[:1]:
         what = "being filled in" if index == len(distinct) else "one value" if filled[index] else "being blank"

@@ -11,8 +11,9 @@ from .fhir import read_bundle
 from .table import read_table
 
 
-def read_patient_file(file: Path, fields: Sequence[Field], use_old: bool = False) -> pd.DataFrame:
+def read_patient_file(file: Path | str, fields: Sequence[Field], use_old: bool = False) -> pd.DataFrame:
     """A .json file is a FHIR Bundle, and gives a row for each patient in it. Anything else is a table."""
+    file = Path(file)
     if file.suffix.lower() == ".json":
         return read_bundle(file, fields, use_old).table
     return read_table(file, expected=known_names(fields))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..clinical.bedside import BEDSIDE_FIELDS
+from ..clinical.bedside import BEDSIDE, BEDSIDE_FIELDS
 from ..clinical.cells import column_text
 from ..clinical.field import YES_NO, Field, Option
 from ..clinical.headers import ColumnMatch, match_columns
@@ -14,8 +14,10 @@ from ..clinical.reading import read_patients
 from ..clinical.units import within
 from ..clinical.wording import listed, quoted
 from ..errors import InputError
+from ..privacy import SMALLEST_GROUP
 from .field_file import Description
-from .inference import FEWEST_PATIENTS, MOSTLY_READABLE, Inferred, infer_field, why_uninformative
+from .inference import MOSTLY_READABLE, Inferred, infer_field
+from .mimic.fields import MIMIC_FIELDS
 
 SUMMARIES = ("first", "last", "lowest", "highest", "mean")
 _CODES = (Option(name="0", label="Code 0"), Option(name="1", label="Code 1"))
@@ -32,7 +34,7 @@ KNOWN_FIELDS = tuple(
     row
     for field in BEDSIDE_FIELDS
     for row in (field, *(_summary(field, summary) for summary in SUMMARIES if not field.is_category))
-)
+) + tuple(field for field in MIMIC_FIELDS if field.name not in BEDSIDE)
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,9 @@ def site_fields(table: pd.DataFrame, headers: list[str], described: dict[str, De
             field = field.model_copy(update={"options": _CODES})  # sex is not a question of yes or no
         if inferred.unknown is not None:
             table[header] = np.where(inferred.unknown, "", column_text(table[header]))
-            warnings.append(f"In {quoted(header)}, answers that under {FEWEST_PATIENTS} patients gave count as blank.")
-        field = description.applied_to(field)
+            warnings.append(f"In {quoted(header)}, answers that under {SMALLEST_GROUP} patients gave count as blank.")
+        guessed = description.role is None and field.role == "routine"
+        field = description.applied_to(field).model_copy(update={"role_is_guessed": guessed})
         own.append(ColumnMatch(header, field, field.unit))
     order = {field.name: index for index, field in enumerate(KNOWN_FIELDS)}
     known.sort(key=lambda match: order[match.field.name if match.field else ""])
@@ -99,6 +102,6 @@ def _fits(column: pd.DataFrame, match: ColumnMatch) -> bool:
     except InputError:
         return False
     given = read.values[~np.isnan(read.values)]
-    if len(given) < MOSTLY_READABLE * (len(given) + np.count_nonzero(read.problems)) or why_uninformative(given):
+    if len(given) < MOSTLY_READABLE * (len(given) + np.count_nonzero(read.problems)) or not len(given):
         return False
     return match.unit is not None or bool(within(float(np.median(given)), match.field.ward_median))

@@ -97,6 +97,10 @@ class Encoder:
         """(rows, fields) the routine values that the model would read, and that are blank."""
         return np.isnan(values) & ~self.optional & applies(self.fields, values)
 
+    def expected(self, values: np.ndarray) -> np.ndarray:
+        """(rows, fields) the values that a well-documented patient like this would have."""
+        return applies(self.fields, values) & [field.is_expected for field in self.fields]
+
     def encode(self, values: np.ndarray) -> np.ndarray:
         """(rows, fields) → (rows, columns). Unknown is NaN; not measured or not applicable is 0."""
         read = as_read(self.fields, values)

@@ -12,7 +12,8 @@ import numpy as np
 from .gaussian import Gaussian
 
 SURPRISE_CAP = 6.0  # in squared SD
-UNUSUAL_SHARE = 0.012  # of held-out real patients, refused for their combination of values
+ALLOWANCE = 0.6  # extra values' worth of surprise, per squared SD of severity
+UNUSUAL_SHARE = 0.013  # of held-out real patients, refused for their combination of values
 OVERSHOOT_SHARE = 0.003  # and at most this share for one value far beyond the training range
 SMALLEST_OVERSHOOT_LIMIT = 4.0  # in SD
 
@@ -50,7 +51,7 @@ class Familiarity:
     def strangeness(self, gaussian: Gaussian, filled: np.ndarray, judged: np.ndarray) -> np.ndarray:
         """(rows,) roughly a standard normal score, however many values are judged (Wilson–Hilferty)."""
         count = np.maximum(judged.sum(axis=1), 1)
-        allowance = np.maximum((filled - gaussian.mean) @ self.severity, 0) ** 2
+        allowance = ALLOWANCE * np.maximum((filled - gaussian.mean) @ self.severity, 0) ** 2
         total = np.minimum(self.surprises(gaussian, filled, judged), SURPRISE_CAP).sum(axis=1)
         variance = 2 / (9 * count)
         return (np.cbrt(total / (count + allowance)) - 1 + variance) / np.sqrt(variance)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..clinical.field import Field
 from ..cohorts.cohort import Cohort
 from ..privacy import SMALLEST_GROUP
 from ..progress import Progress, part_of, silent
@@ -21,6 +22,8 @@ from .unknowns import draw_order
 from .votes import Votes
 
 MOST_ROWS_FOR_STATISTICS = 20_000
+# Blanks tell something if they correlate with the outcome beyond chance, and enough to matter.
+TELLING_Z, TELLING_CORRELATION = 2.0, 0.02
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,26 @@ class Recipe:
         return Rule(k=self.n if self.k is None else self.k, thresholds=thresholds)
 
 
+def with_telling_blanks(training: Cohort) -> tuple[Field, ...]:
+    """Where nobody stated a field's role, blanks that go with the outcome are read as "not measured"."""
+    fields = list(training.fields)
+    for index, field in enumerate(fields):
+        blank = np.isnan(training.values[:, index])
+        if field.role_is_guessed and SMALLEST_GROUP <= blank.sum() < len(blank):
+            correlation = abs(np.corrcoef(blank, training.outcome)[0, 1])
+            if correlation > max(TELLING_Z / np.sqrt(len(blank)), TELLING_CORRELATION):
+                fields[index] = field.model_copy(update={"role": "if_measured"})
+    return tuple(fields)
+
+
 def typical_patient(encoder: Encoder, values: np.ndarray) -> np.ndarray:
     """(fields,) each routine number's median and each category's commonest option, with no optional test measured."""
     typical = np.full(len(encoder.fields), np.nan)
     for index, (field, column) in enumerate(zip(encoder.fields, as_read(encoder.fields, values).T, strict=True)):
         known = column[~np.isnan(column)]
-        if field.role != "if_measured" and field.is_category:
+        if field.is_expected and field.is_category:
             typical[index] = np.bincount(known.astype(int), minlength=1).argmax()
-        elif field.role != "if_measured":
+        elif field.is_expected:
             typical[index] = np.median(known) if len(known) >= SMALLEST_GROUP else np.nan
     return as_read(encoder.fields, typical[None])[0]
 
@@ -52,7 +67,7 @@ def fit_uncalibrated(training: Cohort, recipe: Recipe, classes: int, progress: P
     """Members as they come out of training, with thresholds of 0.5 and no limit on familiarity."""
     rng = np.random.default_rng(recipe.seed)
     sample = training.take(np.sort(rng.permutation(len(training))[:MOST_ROWS_FOR_STATISTICS]))
-    encoder = Encoder.fit(training.fields, training.values, recipe.patients_beyond_range)
+    encoder = Encoder.fit(with_telling_blanks(training), training.values, recipe.patients_beyond_range)
     numbers = len(encoder.numbers)
     gaussian = Gaussian.fit(encoder.encode(sample.values))
     blocks = np.array_split(training.values, -(-len(training) // MOST_ROWS_FOR_STATISTICS))

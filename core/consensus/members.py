@@ -15,6 +15,7 @@ from .networks import Networks, expand
 PUBLISHED_SCALE = 0.05
 FEWEST_STEPS_PER_EPOCH = 8  # a small table gets smaller batches
 MOST_STEPS = 12_000  # a large one gets fewer epochs, but at least two
+DECAY_ROWS, MOST_DECAY = 8000, 4  # weight decay is stated for this many rows; fewer need more, up to this factor
 STEP = "Training the members"
 
 
@@ -101,8 +102,9 @@ def _train_team(
     drop = _Dropout(keep, batch, rng)
     drop_inputs = _Dropout(np.full((len(keep), len(origin)), 1 - team.input_dropout), batch, rng)
     activate = getattr(functional, team.activation)
+    decay = team.weight_decay * min(DECAY_ROWS / rows, MOST_DECAY)
     options = {"fused": True} if team.optimiser == "AdamW" else {}
-    optimiser = getattr(torch.optim, team.optimiser)(layers, team.rate, weight_decay=team.weight_decay, **options)
+    optimiser = getattr(torch.optim, team.optimiser)(layers, team.rate, weight_decay=decay, **options)
     cycle = torch.optim.lr_scheduler.OneCycleLR(optimiser, team.rate, total_steps=steps) if team.one_cycle else None
 
     for step, picked in zip(range(steps), _batches(rows, batch, len(keep), rng), strict=False):

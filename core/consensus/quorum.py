@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .encoding import Encoder, applies, as_read
+from .encoding import Encoder, as_read
 from .familiarity import Familiarity
 from .gaussian import Gaussian
 from .networks import Networks, softmax
@@ -72,12 +72,18 @@ class Quorum:
         passes = [self.networks.logits(flat[at : at + ROWS_PER_PASS]) for at in range(0, len(flat), ROWS_PER_PASS)]
         return np.concatenate(passes).reshape(*inputs.shape[:-1], len(self.networks), self.networks.classes)
 
+    def still_needed(self, values: np.ndarray) -> np.ndarray:
+        """(rows, fields) the fewest blank fields that must be filled in before a patient is assessed."""
+        expected, order = self.encoder.expected(values), np.argsort(self.influence)
+        blank = expected & np.isnan(values)
+        # Blanks are forgiven from the least influential up, until their share of the influence is used up.
+        forgivable = (1 - LEAST_KNOWN_SHARE) * (expected @ self.influence)
+        too_many = np.empty_like(blank)
+        too_many[:, order] = (blank * self.influence)[:, order].cumsum(axis=1) > forgivable[:, None]
+        return blank & (too_many | [field.role == "required" for field in self.encoder.fields])
+
     def insufficient(self, values: np.ndarray) -> np.ndarray:
-        fields, unknown = self.encoder.fields, self.encoder.unknown(values)
-        routine = (applies(fields, values) & ~self.encoder.optional) @ self.influence
-        required = [field.role == "required" for field in fields]
-        too_little = unknown @ self.influence > (1 - LEAST_KNOWN_SHARE) * routine
-        return too_little | unknown[:, required].any(axis=1) | np.isnan(values).all(axis=1)
+        return self.still_needed(values).any(axis=1) | np.isnan(values).all(axis=1)
 
     def oddness(self, values: np.ndarray) -> np.ndarray:
         """(rows, 2) strangeness and overshoot, to set beside the familiarity limits."""

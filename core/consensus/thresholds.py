@@ -9,6 +9,7 @@ from .votes import Votes
 
 GRID = np.append(np.arange(500, 1000, 5) / 1000, NEVER)
 FEWEST_VERDICTS = 20  # fewer than this cannot show that a target is met
+MOST_DOUBT = 1.25  # the chance of error that any member may see in a verdict, against that of giving it to everyone
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ def choose_rule(calibration_votes: Votes, outcome: np.ndarray, k: int, targets: 
         beyond = support[:, label, None] > GRID
         count, hits = beyond.sum(axis=0), beyond[outcome == label].sum(axis=0)
         margin = _margin(hits, count, target)
-        # "Lower risk" must mean lower than the cohort's, also where the outcome is rare.
-        allowed = (margin >= 0) & (count >= FEWEST_VERDICTS) & ((outcome == label).mean() <= GRID)
+        # With a rare outcome any threshold meets the target, but "lower risk" must still mean low for this cohort.
+        informative = MOST_DOUBT * (outcome != label).mean() >= 1 - GRID
+        allowed = (margin >= 0) & (count >= FEWEST_VERDICTS) & informative
         if not allowed.any():
             allowed, margin = GRID == NEVER, np.full(len(GRID), np.inf)
         choices.append(np.array([GRID, count, hits, margin])[:, allowed])

@@ -20,7 +20,7 @@ def _profile(fields: tuple[Field, ...], values: np.ndarray) -> np.ndarray:
     profile = np.full(len(fields), np.nan)
     for index, (field, column) in enumerate(zip(fields, values.T, strict=True)):
         known = column[~np.isnan(column)]
-        if len(known) >= max(SMALLEST_GROUP, MEASURED_SHARE * len(column) * (field.role == "if_measured")):
+        if len(known) >= max(SMALLEST_GROUP, MEASURED_SHARE * len(column) * (not field.is_expected)):
             profile[index] = np.bincount(known.astype(int)).argmax() if field.is_category else np.median(known)
     return profile
 

@@ -8,7 +8,7 @@ from ..clinical.display import format_value
 from ..clinical.patients import Patients
 from ..clinical.wording import joined, listed, no_text
 from ..consensus.encoding import applies, as_read
-from ..consensus.quorum import LEAST_KNOWN_SHARE, Quorum, judged_columns
+from ..consensus.quorum import Quorum, judged_columns
 from ..consensus.rule import NEVER, NO_VERDICT, Rule
 from ..consensus.votes import Votes
 
@@ -36,16 +36,11 @@ def doubts(votes: Votes, rule: Rule) -> np.ndarray:
     return np.select(kinds, ["unknowns", "split", "withheld"], "intermediate").astype(object)
 
 
-def _unknown_by_influence(quorum: Quorum, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """All fields, required ones first and then the most influential; and (rows, fields) which of them are unknown."""
-    optional = [field.role != "required" for field in quorum.encoder.fields]
-    order = np.lexsort((-quorum.influence, optional))
-    return order, quorum.encoder.unknown(values)[:, order]
-
-
-def _labels(quorum: Quorum, order: np.ndarray, chosen: np.ndarray) -> list[str]:
+def _labels(quorum: Quorum, chosen: np.ndarray, most: int | None = None) -> list[str]:
+    """For each row of `chosen` (rows, fields), the fields' labels, the most influential first."""
+    order = np.argsort(-quorum.influence)
     labels = np.array([field.label for field in quorum.encoder.fields], dtype=object)[order]
-    return [listed(labels[row].tolist()) for row in chosen]
+    return [listed(labels[row][:most].tolist()) for row in chosen[:, order]]
 
 
 def for_ambiguous(quorum: Quorum, values: np.ndarray, votes: Votes, rule: Rule, kinds: np.ndarray) -> np.ndarray:
@@ -64,23 +59,14 @@ def for_ambiguous(quorum: Quorum, values: np.ndarray, votes: Votes, rule: Rule, 
         for pair in _counts(votes, rule)[rows].tolist()
     ]
     rows = kinds == "unknowns"
-    order, unknown = _unknown_by_influence(quorum, values[rows])
-    named = _labels(quorum, order, unknown & (unknown.cumsum(axis=1) <= NAMED_VALUES))
+    named = _labels(quorum, quorum.encoder.unknown(values[rows]), NAMED_VALUES)
     texts[rows] = [f"Unknown values could change the verdict, such as {labels}. {NOT_LOW}" for labels in named]
     return texts
 
 
 def for_insufficient(quorum: Quorum, values: np.ndarray) -> list[str]:
-    """Names the fewest values that would be enough."""
-    order, unknown = _unknown_by_influence(quorum, values)
-    fields, influence = quorum.encoder.fields, unknown * quorum.influence[order]
-    allowed = (1 - LEAST_KNOWN_SHARE) * ((applies(fields, values) & ~quorum.encoder.optional) @ quorum.influence)
-    still_unknown = influence[:, ::-1].cumsum(axis=1)[:, ::-1]
-    required = np.array([field.role == "required" for field in fields])[order]
-    needed = unknown & ((still_unknown > allowed[:, None]) | required)
-    return [
-        f"Too much is unknown. Measure or enter {labels or 'any value'}" for labels in _labels(quorum, order, needed)
-    ]
+    needed = _labels(quorum, quorum.still_needed(values))
+    return [f"Too much is unknown. Measure or enter {labels or 'any value'}" for labels in needed]
 
 
 def _value(patients: Patients, row: int, index: int) -> str:
@@ -138,4 +124,12 @@ def how_values_were_read(quorum: Quorum, patients: Patients) -> np.ndarray:
             index = encoder.numbers[column]
             end = format_value(encoder.fields[index], ends[column], patients.units[index])
             note(index, beyond[:, column], f"was read as {end}, the {word} of the range that the model learnt from")
+
+    telling = np.isnan(values) & encoder.expected(values) & encoder.optional
+    if len(rows := np.flatnonzero(telling.any(axis=1))):
+        parts.append(no_text(len(values)))
+        parts[-1][rows] = [
+            f"Left blank, which itself moves the risk, since in this cohort such blanks went with the outcome: {labels}"
+            for labels in _labels(quorum, telling[rows])
+        ]
     return joined(parts, len(values))

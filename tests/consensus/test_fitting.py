@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.datasets import make_blobs
+from sklearn.model_selection import cross_val_score
+
+from core.cohorts.cohort import Cohort
+from core.consensus.cross_validation import cross_validate
+from core.consensus.estimator import ConsensusClassifier
+from core.consensus.fitting import Recipe, with_telling_blanks
+from core.consensus.splits import folds
+from core.errors import InputError
+
+
+@given(st.integers(0, 1000), st.integers(2, 6))
+def test_folds_hold_each_row_out_once_and_keep_a_patient_together(seed, count):
+    rng = np.random.default_rng(seed)
+    cohort = Cohort((), np.empty((120, 0)), rng.integers(2, size=120), patient=rng.integers(60, size=120))
+    splits = folds(cohort, count, seed)
+    assert sorted(np.concatenate([held_out for _, held_out in splits])) == list(range(120))
+    for training, held_out in splits:
+        assert not set(cohort.patient[training]) & set(cohort.patient[held_out])
+
+
+def test_held_out_outcomes_have_no_say_in_their_own_votes(small_cohort, monkeypatch):
+    split = folds(small_cohort, 2, 0)[:1]
+    monkeypatch.setattr("core.consensus.cross_validation.folds", lambda *_: split)
+    flipped = small_cohort.outcome.copy()
+    flipped[split[0][1]] ^= 1
+    recipe = Recipe(n=2, calibration_folds=2)
+    (first,), (second,) = (cross_validate(c, recipe) for c in (small_cohort, replace(small_cohort, outcome=flipped)))
+    assert np.array_equal(first.votes.firm, second.votes.firm)
+    assert first.quorum.rule == second.quorum.rule
+
+
+def test_only_blanks_that_go_with_the_outcome_become_information(small_cohort):
+    values = small_cohort.values.copy()
+    values[np.flatnonzero(small_cohort.outcome)[:60], 0] = np.nan
+    cohort = replace(small_cohort, values=values)
+    assert [field.name for field in with_telling_blanks(cohort) if field.role == "if_measured"] == ["marker"]
+    stated = tuple(field.model_copy(update={"role_is_guessed": False}) for field in cohort.fields)
+    assert with_telling_blanks(replace(cohort, fields=stated)) == stated
+
+
+@pytest.fixture(scope="module")
+def blobs():
+    inputs, labels = make_blobs(500, n_features=5, centers=4, cluster_std=2.5, random_state=0)
+    return inputs, np.array(["w", "x", "y", "z"])[labels]
+
+
+def test_the_estimator_takes_any_n_k_and_classes(blobs):
+    inputs, labels = blobs
+    classifier = ConsensusClassifier(n=7, k=6, thresholds=0.8, calibration_folds=2).fit(inputs[:350], labels[:350])
+    assert classifier.vote(inputs).members.shape == (500, 7, 4)
+    assert classifier.predict_proba(inputs).sum(axis=1) == pytest.approx(1)
+    verdicts = classifier.decide(inputs[350:])
+    assert 0 < verdicts.mask.sum() < 75
+    assert (verdicts == labels[350:]).mean() >= classifier.score(inputs[350:], labels[350:]) > 0.85
+    assert classifier.decide(inputs[350:], k=4, thresholds=0.5).count() > verdicts.count()
+    assert classifier.decide([[np.nan] * 5, [500] * 5]).mask.all()
+
+
+def test_the_estimator_works_inside_scikit_learn(blobs):
+    assert cross_val_score(clone(ConsensusClassifier(n=2, calibration_folds=2)), *blobs, cv=2).min() > 0.85
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"k": 6}, "k must be from 1"), ({"members": "best"}, '"default" or "paper"')]
+)
+def test_the_estimator_names_a_wrong_option(blobs, options, cause):
+    with pytest.raises(InputError, match=cause):
+        ConsensusClassifier(**options).fit(*blobs)

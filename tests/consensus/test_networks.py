@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from core.consensus.calibration import fit_calibration
+from core.consensus.families import PUBLISHED, teams
+from core.consensus.members import train_members
+from core.consensus.networks import softmax
+
+
+def table(rows, classes=3):
+    rng = np.random.default_rng(0)
+    inputs = np.column_stack([rng.normal(size=(rows, 4)), rng.random(rows) < 0.5])
+    return inputs, inputs[:, :classes].argmax(axis=1)
+
+
+@pytest.fixture(scope="module", params=["default", "paper"])
+def networks(request):
+    inputs, outcome = table(200)
+    return train_members([replace(team, epochs=3) for team in teams(request.param, 5)], inputs, 4, outcome, 3)
+
+
+def one_member_in_torch(networks, member, inputs):
+    units = torch.cat([inputs, *(torch.tanh(inputs[:, :4] - knot) for knot in networks.knots)], dim=1)
+    for layer, (weight, bias) in enumerate(zip(networks.weights, networks.biases, strict=True)):
+        units = getattr(torch.nn.functional, networks.activations[member])(units) if layer else units
+        units = units @ torch.tensor(weight[member]) + torch.tensor(bias[member])
+    return units
+
+
+def test_the_batched_pass_equals_each_member_alone_under_autograd(networks):
+    inputs, direction = table(7)[0], np.array([1.0, 0, -1])
+    for member in range(5):
+        tensor = torch.tensor(inputs, requires_grad=True)
+        logits = one_member_in_torch(networks, member, tensor)
+        (logits @ torch.tensor(direction)).sum().backward()
+        assert networks.logits(inputs)[:, member] == pytest.approx(logits.detach().numpy())
+        assert networks.gradient(inputs, direction)[:, member] == pytest.approx(tensor.grad.numpy())
+
+
+def test_the_published_members_are_as_in_the_paper():
+    assert [(t.members[0].width, t.activation, t.optimiser, t.members[0].weights) for t in PUBLISHED] == [
+        (200, "relu", "SGD", "uniform"),
+        (200, "tanh", "Adamax", "uniform"),
+        (250, "relu", "Adadelta", "normal"),
+        (250, "tanh", "Adamax", "uniform"),
+        (300, "tanh", "Adagrad", "normal"),
+    ]
+
+
+def test_a_narrower_member_stays_narrow(networks):
+    family = "paper" if "relu" in networks.activations else "default"
+    widths = [member.width for team in teams(family, 5) for member in team.members]
+    assert (np.abs(networks.weights[-1]).sum(axis=2) > 0).sum(axis=1).tolist() == widths
+
+
+def test_one_row_more_than_a_multiple_of_the_batch_trains():
+    inputs, outcome = table(8 * 256 + 1)
+    trained = train_members(teams("default", 2), inputs, 4, outcome, 3)
+    assert (trained.logits(inputs).mean(axis=1).argmax(axis=1) == outcome).mean() > 0.9
+
+
+def test_the_seed_decides_the_weights():
+    inputs, outcome = table(100)
+    first, again, other = (train_members(teams("default", 2), inputs, 4, outcome, 3, seed=seed) for seed in (1, 1, 2))
+    assert np.array_equal(first.weights[0], again.weights[0])
+    assert not np.array_equal(first.weights[0], other.weights[0])
+
+
+def test_calibration_undoes_overconfidence_and_bias():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(0, 1.2, (20_000, 1, 3))
+    outcome = (truth[:, 0] + rng.gumbel(size=(20_000, 3))).argmax(axis=1)
+    distorted = truth * np.array([[2.0], [0.5]]) + [1.0, 0, -1]
+    scale, offset = fit_calibration(distorted, outcome)
+    assert scale == pytest.approx([0.5, 2], rel=0.05)
+    assert np.abs(softmax(distorted * scale[:, None] + offset) - softmax(truth)).mean() < 0.01
