@@ -32,7 +32,10 @@ def away_from(networks: Networks, inputs: np.ndarray, label: np.ndarray) -> np.n
 
 
 class Attack:
-    """On patients `values` (rows, fields), away from the class `label` (rows,). Methods return the changed values."""
+    """On patients `values` (rows, fields), away from the class `label` (rows,).
+
+    Methods take one size, or one for each patient (rows, 1), and return the changed values.
+    """
 
     def __init__(self, quorum: Quorum, values: np.ndarray, label: np.ndarray) -> None:
         self.quorum, self.values, self.label = quorum, values, label
@@ -64,12 +67,12 @@ class Attack:
         values[:, encoder.numbers] = np.where(step != 0, changed, values[:, encoder.numbers])
         return values
 
-    def on_member(self, member: int | np.ndarray, size: float) -> np.ndarray:
+    def on_member(self, member: int | np.ndarray, size: float | np.ndarray) -> np.ndarray:
         """The fast gradient sign method: one full step. `member` may differ from row to row."""
         gradients = away_from(self.quorum.quick_networks, self._filled(np.zeros(self.movable.shape)), self.label)
         return self._as_values(self._moved(size * self._signs(gradients[np.arange(len(gradients)), member])))
 
-    def on_all(self, size: float) -> np.ndarray:
+    def on_all(self, size: float | np.ndarray) -> np.ndarray:
         """Projected gradient steps on a soft maximum of the members' log-odds for the class. Two classes only."""
         networks, step = self.quorum.quick_networks, np.zeros(self.movable.shape)
         for _ in range(STEPS):

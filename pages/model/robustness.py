@@ -1,0 +1,76 @@
+"""Can the vote be misled? Live on one patient, beside the same test on held-out patients."""
+
+import streamlit as st
+
+from core.model.assessment import Assessments, assess
+from core.model.risk_model import RiskModel
+from core.model.summary import rule_sentence
+from pages.model import robustness_cohort as cohort
+from pages.model import robustness_live as live
+from pages.widgets.basics import plain
+from pages.widgets.current_patient import current_patient, patient_serial
+from pages.widgets.model import current_model
+
+CURRENT = "The current patient"
+
+
+def chosen_patient(model: RiskModel) -> Assessments | None:
+    """None, with the reason on the page, unless the patient has a risk to test."""
+    patient = current_patient(model)
+    examples = {f"Fictional example: {e.title}": e for e in model.examples if e.status in ("accepted", "ambiguous")}
+    names = [*([] if patient is None else [CURRENT]), *examples]
+    if not names:
+        st.info("Enter a patient on the Patient page to try this.")
+        return None
+    # The key changes with the patient, so that a newly entered one is the one shown.
+    key = f"robustness_patient_{patient_serial()}_{patient is None}"
+    name = st.selectbox("Patient", names, key=key, persist_state="session")
+    result = assess(model, patient if patient is not None and name == CURRENT else examples[name].values)
+    if result.critical[0]:
+        st.error(plain(f"Needs attention now, whatever the risk: {result.critical[0]}."))
+    if result.status[0] not in ("accepted", "ambiguous"):
+        st.info(plain(f"This patient is given no risk, so there is nothing to test. {result.why[0].rstrip('.')}."))
+        return None
+    return result
+
+
+model = current_model()
+st.title("Robustness")
+rule = rule_sentence(model.rule, len(model.quorum.networks))
+st.markdown(f"Can the networks be misled into a verdict? Try four ways. {plain(rule)}")
+
+tabs = st.tabs(["Random", "Attack", "In between", "Blanks"], key="robustness_tab", on_change="rerun")
+random_tab, attack_tab, between_tab, blanks_tab = tabs
+if random_tab.open:
+    left, right = random_tab.columns(2, gap="large")
+    with left:
+        live.random_inputs(model)
+    with right:
+        cohort.random_inputs(model.robustness)
+elif attack_tab.open:
+    left, right = attack_tab.columns([3, 2], gap="large")
+    with left:
+        st.header("A deliberate attack", anchor=False)
+        st.markdown("Every value is nudged at once, in whichever direction misleads the chosen network most.")
+        if result := chosen_patient(model):
+            live.attack(model, result.patients)
+    with right:
+        cohort.attacks(model.robustness)
+elif between_tab.open:
+    with between_tab:
+        st.header("From one patient to another", anchor=False)
+        st.markdown(
+            "All values are changed gradually into another patient's. Sound networks move together and smoothly, and "
+            "there should be no verdict where they change sides."
+        )
+        if result := chosen_patient(model):
+            live.lines(model, result.patients)
+else:
+    left, right = blanks_tab.columns(2, gap="large")
+    with left:
+        st.header("Values left blank", anchor=False)
+        st.markdown("A blank must not pass for a normal value. It should widen the range, and may cost the verdict.")
+        if result := chosen_patient(model):
+            live.blanks(model, result.patients)
+    with right:
+        cohort.blanks(model.robustness)

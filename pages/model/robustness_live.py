@@ -1,0 +1,76 @@
+"""The robustness page's experiments that run as the visitor watches."""
+
+import numpy as np
+import streamlit as st
+
+from core.charts.robustness import attack_chart, line_chart, share_bars
+from core.clinical.patients import Patients
+from core.evaluation.robustness import one_patient, wording
+from core.evaluation.robustness.lines import POSITIONS, along_line, fictional_partners
+from core.evaluation.robustness.random_inputs import count_refusals, random_values, refused
+from core.evaluation.robustness.schema import BLANKED_SHARE, USUAL_SIZE
+from core.model.risk_model import RiskModel
+from pages.model.robustness_cohort import show_table
+from pages.widgets.basics import plain, show_chart
+
+RANDOM_INPUTS = 1_000
+ZONES = "A network votes lower risk in the bottom band, and higher risk in the top one."
+
+
+def presses(label: str, key: str) -> int:
+    """A button, and how often this visitor has pressed it."""
+    st.session_state[key] = st.session_state.get(key, 0) + st.button(label)
+    return st.session_state[key]
+
+
+def random_inputs(model: RiskModel) -> None:
+    quorum, optional = model.quorum, model.quorum.encoder.optional
+    st.header("Random values", anchor=False)
+    st.markdown(
+        "Each value is drawn at random from the range seen in training, so together they fit no real patient. "
+        "Networks can agree on nonsense, which is why a familiarity check stands in front of the vote."
+    )
+    routine_only = 0 < optional.sum() < len(optional) and st.toggle("Routine values only, with no optional tests")
+    rng = np.random.default_rng(presses("Draw again", "robustness_draws"))
+    values = random_values(quorum.encoder, RANDOM_INPUTS, rng, drawn=~(optional & routine_only))
+    refusals = count_refusals(refused(quorum.vote(values), model.rule))
+    counts = {"Consensus alone": refusals.by_consensus.least, "With the check": refusals.with_familiarity.least}
+    show_chart(share_bars(counts, RANDOM_INPUTS, "Given no verdict"), plain(wording.refusals_text(refusals)))
+
+
+def attack(model: RiskModel, patient: Patients) -> None:
+    left, right = st.columns(2)
+    targets = {f"Network {member + 1}, in one step": member for member in range(len(model.quorum.networks))}
+    target = left.selectbox("Aim at", [*targets, "All networks, in ten steps"], key="robustness_target")
+    largest = float(one_patient.SIZES[-1])
+    size = right.slider("Size (SD)", 0.0, largest, USUAL_SIZE, one_patient.SIZE_STEP, key="robustness_size")
+    sweep = one_patient.Sweep.of(model.quorum, patient.values[0], targets.get(target))
+    step = round(size / one_patient.SIZE_STEP)
+    st.markdown(f"**{plain(sweep.at(step))}**")
+    chart = attack_chart(one_patient.SIZES, sweep.votes, model.rule, sweep.member, size)
+    show_chart(chart, plain(f"{sweep.overall()} {ZONES}"))
+    with st.expander(f"What {size:.2g} SD does to this patient's values"):
+        st.markdown(wording.WHAT_MOVES)
+        if (changes := sweep.changes(patient, step)).rows:
+            show_table(changes)
+        else:
+            st.markdown("No value moves.")
+
+
+def lines(model: RiskModel, patient: Patients) -> None:
+    quorum, values = model.quorum, patient.values[0]
+    partners = fictional_partners(quorum, presses("Try other patients", "robustness_partners"))
+    own = one_patient.leaning(quorum, values)
+    for column, label in zip(st.columns(2, gap="large"), (own, 1 - own), strict=True):
+        with column:
+            st.subheader(f"Toward {one_patient.RESULTS[label]}: the {'same' if label == own else 'other'} side")
+            st.markdown(plain(one_patient.partner_text(quorum, patient, partners[label])))
+            line = along_line(quorum, values, partners[label])
+            says = f"{one_patient.line_text(line, model.rule)} {ZONES}"
+            show_chart(line_chart(POSITIONS, line, model.rule), plain(says), key=f"robustness_line_{label}")
+
+
+def blanks(model: RiskModel, patient: Patients) -> None:
+    percent = st.slider("Routine values blanked (%)", 0, 90, round(100 * BLANKED_SHARE), 10, key="robustness_blanked")
+    counts, says = one_patient.blanking_trial(model.quorum, patient.values[0], percent / 100)
+    show_chart(share_bars(counts, one_patient.BLANKINGS, "Share of tries"), plain(says))
