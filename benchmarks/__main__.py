@@ -7,6 +7,9 @@ from benchmarks.timing import Comparison
 
 BENCHMARKS: tuple[str, ...] = (
     # One module each.
+    "accuracy",
+    "training",
+    "predict",
     "findrisc",
     "reading",
     "fhir",

@@ -1,0 +1,107 @@
+"""The commands, run as a user runs them."""
+
+import io
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.model.assessment import assess
+from core.model.folder import load_model, save_model
+
+RISKQUORUM = Path(sys.executable).with_name("riskquorum")
+
+
+def riskquorum(*arguments):
+    return subprocess.run([RISKQUORUM, *map(str, arguments)], capture_output=True, encoding="utf-8")
+
+
+def printed(done):
+    assert done.returncode == 0, done.stderr
+    return pd.read_csv(io.StringIO(done.stdout), dtype={"id": str})
+
+
+@pytest.fixture
+def examples(model):
+    table = pd.DataFrame([example.values for example in model.examples])
+    return table.assign(id=[f"{row:03}" for row in range(len(table))])
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
+def test_predict_gives_what_assess_gives(model, examples, tmp_path, kind):
+    file = tmp_path / f"ward.{kind}"
+    getattr(examples, {"xlsx": "to_excel"}.get(kind, f"to_{kind}"))(file, index=False)
+    found, expected = printed(riskquorum("predict", file)), assess(model, examples).to_frame()
+    assert list(found) == ["id", "status", "verdict", "risk", "risk_low", "risk_high", "reason"]
+    pd.testing.assert_frame_equal(found.fillna({"verdict": ""}), expected, check_dtype=False)
+
+
+def test_printed_contributions_add_up_to_the_printed_risk(examples, tmp_path):
+    examples.to_csv(tmp_path / "ward.csv", index=False)
+    found = printed(riskquorum("predict", tmp_path / "ward.csv", "--explain"))
+    assert (found.pattern.notna() == (found.status == "accepted")).all()
+    assert (found.contribution_age.notna() == found.risk.notna()).all()
+    found = found.dropna(subset="risk")
+    log_odds = np.log(found.reference_risk / (1 - found.reference_risk)) + found.filter(like="contribution_").sum(
+        axis=1
+    )
+    assert log_odds.tolist() == pytest.approx(np.log(found.risk / (1 - found.risk)).tolist(), abs=0.02)
+
+
+def test_predict_warns_of_a_misspelt_column_and_repeats_the_units(examples, tmp_path):
+    examples.rename(columns={"creatinine": "creatinin"}).to_csv(tmp_path / "ward.csv", index=False)
+    said = riskquorum("predict", tmp_path / "ward.csv").stderr
+    assert '"creatinin" was not read; did you mean "creatinine"' in said
+    assert "bun mg/dL" in said
+
+
+def test_predict_never_writes_over_its_input(examples, tmp_path):
+    examples.to_csv(file := tmp_path / "ward.csv", index=False)
+    before, done = file.read_bytes(), riskquorum("predict", file, "-o", file)
+    assert (done.returncode, file.read_bytes()) == (1, before)
+    assert done.stderr == "The results would replace ward.csv; name another file for them.\n"
+
+
+def test_predict_reads_a_fhir_bundle(real_data):
+    assert len(printed(riskquorum("predict", real_data / "fhir" / "synthea-1.json"))) == 1
+
+
+def test_predict_starts_without_the_training_libraries(examples, tmp_path):
+    examples.to_csv(tmp_path / "ward.csv", index=False)
+    command = [sys.executable, "-X", "importtime", RISKQUORUM, "predict", tmp_path / "ward.csv", "--explain"]
+    imported = {
+        line.split("|")[-1].strip()
+        for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    }
+    assert "numpy" in imported
+    assert not imported & {"torch", "sklearn", "shap", "streamlit"}
+
+
+def test_train_makes_a_model_that_predict_uses(small_table, tmp_path):
+    small_table.head(300).to_csv(file := tmp_path / "site.csv", index=False, sep=";", decimal=",")
+    wording = ["--outcome-name", "relapse", "--event-words", "relapsed", "--drop", "noi*"]
+    done = riskquorum("train", file, "--outcome", "relapsed", "-o", tmp_path / "model", "-n", 3, "-k", 2, *wording)
+    assert done.returncode == 0, done.stderr
+    assert "Training the members" in done.stderr
+    trained = load_model(tmp_path / "model")
+    assert [field.name for field in trained.fields] == ["marker", "pressure", "smoker", "ward"]
+    assert (trained.study.outcome, trained.rule.k, len(trained.quorum.networks)) == ("relapse", 2, 3)
+    small_table.tail(600).to_csv(file, index=False)
+    risk = printed(riskquorum("predict", file, "--model", tmp_path / "model")).risk
+    by_outcome = risk.groupby(small_table.relapsed.tail(600).to_numpy()).mean()
+    assert by_outcome[1] > 2 * by_outcome[0]
+
+
+def test_killing_train_leaves_the_earlier_model_whole(model, small_table, tmp_path):
+    save_model(model, tmp_path / "model")
+    small_table.to_csv(file := tmp_path / "site.csv", index=False)
+    command = [RISKQUORUM, "train", file, "--outcome", "relapsed", "-o", tmp_path / "model"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as training:
+        assert any(line.startswith("Training on") for line in training.stderr)
+        training.kill()
+    assert training.returncode == -signal.SIGKILL
+    assert load_model(tmp_path / "model").version == model.version
