@@ -1,0 +1,99 @@
+"""Which inputs matter most, by the consensus and by its peers, and whether the explanations can be trusted."""
+
+import streamlit as st
+
+from core.charts.field_axis import MOST_ROWS
+from core.charts.rankings import overlap_chart, randomisation_chart, rank_chart, reset_chart, score_chart
+from core.cohorts.output import csv_bytes
+from core.explain import ranking_report as report
+from pages.widgets.basics import plain, show_chart
+from pages.widgets.model import current_model
+
+model = current_model()
+st.title("Rankings")
+if (rankings := model.rankings) is None:
+    st.info("This model was saved without rankings; train it again to see them.")
+    st.stop()
+
+labels = rankings.steps.labels(model.fields)
+st.markdown(
+    f"Which inputs matter most to the predicted risk of {plain(model.study.outcome)}, and do other methods agree? "
+    "The consensus of the networks is set against logistic regression and a linear support vector machine (SVM), both "
+    "tuned on the same inputs, and against SHAP, a standard way to explain the same networks. These are associations, "
+    "not treatment effects."
+)
+comparisons = {
+    "Slopes": (
+        rankings.slopes,
+        "risk, log-odds per step",
+        "How far one step up (a standard deviation) moves the risk, beside the linear models' coefficients.",
+    ),
+    "Contributions": (
+        rankings.contributions,
+        "mean size, log-odds",
+        "How far patients' actual values move the risk from the reference patient's, whichever way. "
+        "The direction is that of a higher value.",
+    ),
+    "SHAP": (
+        rankings.shap,
+        "mean size, log-odds",
+        "The contributions beside the shap library's values for the same networks and reference patient. "
+        f"Patient by patient they correlate {rankings.shap_correlation:.3f} on average.",
+    ),
+}
+ranking, unit, meaning = comparisons[st.radio("Compare", list(comparisons), horizontal=True)]
+st.markdown(f"{meaning} Measured on {ranking.patients:,} training patients.")
+shortened = len(labels) > MOST_ROWS and not st.toggle(f"Show all {len(labels)} inputs, not the top {MOST_ROWS}")
+most = MOST_ROWS if shortened else None
+
+scores, places = st.columns(2, gap="large")
+with scores:
+    st.header("What matters most")
+    says = f"{plain(report.leaders_sentence(ranking, labels))} A category is one bar, named after its leading answer."
+    show_chart(score_chart(ranking, labels, unit, most), says)
+with places:
+    st.header("Where the methods disagree")
+    says = f"A long grey line is a disagreement. {plain(report.disagreement_sentence(ranking, labels))}"
+    show_chart(rank_chart(ranking, labels, most), says)
+
+if agreement := report.agreement_sentences(ranking):
+    st.header("Overlap of the top inputs")
+    st.markdown("\n".join(f"- {sentence}" for sentence in agreement))
+    show_chart(
+        overlap_chart(ranking),
+        "The top n are the n/2 inputs that most raise the risk and the n/2 that most lower it. An input is shared "
+        "when both methods put it at the same end, with the same sign. The rank correlation is Spearman's.",
+    )
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.download_button(
+        "Download all rankings (CSV)",
+        lambda: csv_bytes(report.all_scores(rankings, model.fields)),
+        "rankings.csv",
+        "text/csv",
+        on_click="ignore",
+    )
+    as_tables = st.toggle("Show the figures as tables")
+if as_tables:
+    st.dataframe(report.ranking_table(ranking, labels), hide_index=True)
+    st.dataframe(report.overlap_table(ranking), hide_index=True)
+
+st.header("Two checks that could fail")
+if rankings.reset is None or rankings.randomisation is None:
+    st.markdown("The checks need a model with at least three inputs.")
+    st.stop()
+reset, shuffled = rankings.reset, rankings.randomisation
+checks = (
+    ("Do the top-ranked values move the risk most?", reset.passed, reset_chart(reset), report.reset_sentence(reset)),
+    (
+        "Do the explanations fall apart with random weights?",
+        shuffled.passed,
+        randomisation_chart(shuffled),
+        report.randomisation_sentence(shuffled),
+    ),
+)
+for column, (question, passed, figure, says) in zip(st.columns(2, gap="large"), checks, strict=True):
+    with column:
+        answer = "Yes: passed." if passed else "No: failed. Do not rely on this model's explanations."
+        (st.success if passed else st.error)(f"{question} **{answer}**")
+        show_chart(figure, says)
