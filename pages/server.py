@@ -13,7 +13,6 @@ from starlette.middleware import Middleware
 
 from core.cli.console import tell
 from core.errors import InputError
-from core.paths import SHIPPED_MODEL
 from core.serving.guard import Guard
 from core.serving.login import check_login
 from core.serving.private_log import keep_exceptions_out_of_the_log
@@ -28,7 +27,7 @@ def prepare_server() -> list[Middleware]:
     try:
         if options.needs_login:
             check_login(secrets(), options.public_url)
-        if options.model != SHIPPED_MODEL:
+        if not options.self_check_only:
             current_model()
     except InputError as error:
         sys.exit(str(error))
