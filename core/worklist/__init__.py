@@ -1,0 +1,1 @@
+"""A list of patients: its columns, its results and their order."""

@@ -1,0 +1,138 @@
+import io
+
+import pandas as pd
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from core.cohorts.output import csv_bytes
+from core.model.assessment import assess
+from core.worklist.ward import fictional_ward
+
+IDS = ["007", "=1+1", "![x](http://127.0.0.1:9/x)", '<img src="http://127.0.0.1:9/x">']
+STICKING_OUT = """() => [...document.querySelectorAll('.st-key-worklist :is(table, td, td div, p, input, button)')]
+    .filter(part => part.getBoundingClientRect().right > innerWidth - 8).map(part => part.outerHTML.slice(0, 80))"""
+
+
+@pytest.fixture(scope="module")
+def ward(model):
+    table = fictional_ward(model, 60)
+    return table.assign(id=[*IDS, *(f"bed {number}" for number in range(5, 61))])
+
+
+def upload(page, server, table):
+    page.goto(f"{server.url}/worklist")
+    file = {"name": "ward_*4*.csv", "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("ward_*4*.csv · 60 patients")).to_be_visible()
+
+
+def confirm(page):
+    page.get_by_text("True of every patient in this list").click()
+    expect(page.locator("table.worklist")).to_be_visible()
+
+
+def choose(scope, page, label, option):
+    scope.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def ids(page):
+    return page.locator("table.worklist .id")
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="All 60 results").click()
+    return download.value.path().read_bytes()
+
+
+def test_a_stopped_file_is_mended_and_its_list_outlasts_other_pages_in_this_session_alone(
+    new_page, server, settle, model, ward
+):
+    page, other = new_page(), new_page()
+    upload(page, server, ward.rename(columns={"bun (mg/dL)": "urea"}))
+    expect(page.get_by_text("No results yet")).to_be_visible()
+    choose(page, page, "Unit", "mg/dL BUN (not urea)")
+    page.get_by_role("button", name="Apply").click()
+    confirm(page)
+    choose(page, page, "Sort by", "Order in the file")
+    expect(ids(page)).to_have_text(ward["id"][:25].tolist())
+    saved = downloaded(page)
+    assert saved == csv_bytes(assess(model, ward).to_frame())
+    assert pd.read_csv(io.BytesIO(saved), dtype=str)["id"][:2].tolist() == ["007", "'=1+1"]
+
+    result = assess(model, ward)
+    wanted = ward["id"][(result.status == "ambiguous") & ward["id"].str.contains("bed")].tolist()[:25]
+    page.get_by_role("button", name="No verdict:").click()
+    page.get_by_label("Find an id").fill("BED")
+    expect(ids(page)).to_have_text(wanted)
+    page.get_by_role("link", name="Diabetes self-check").click()
+    expect(page.get_by_text("Still to answer")).to_be_visible()
+    settle(page)
+    page.get_by_role("link", name="Worklist").click()
+    settle(page)
+    expect(ids(page)).to_have_text(wanted)
+
+    # A correction changes the counts on the filters, and must not clear them.
+    page.get_by_text("Columns and units").click()
+    choose(page, page, "Correct a column", "age (years)")
+    choose(page, page, "holds", "Nothing to read")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("None of the 60 patients matches")).to_be_visible()
+    expect(page.get_by_role("button", name="No verdict: 0")).to_have_attribute("aria-pressed", "true")
+
+    other.goto(f"{server.url}/worklist")
+    expect(other.get_by_role("button", name="Try a fictional ward")).to_be_visible()
+    assert page.url == f"{server.url}/worklist" and "ward_" not in server.log
+
+
+def test_previous_and_next_follow_the_order_on_screen_by_keyboard(page, server, settle, ward):
+    upload(page, server, ward)
+    confirm(page)
+    by_risk = page.get_by_role("columnheader", name="Risk").get_by_role("button")
+    by_risk.press("Enter")
+    expect(page.get_by_role("columnheader", name="Risk")).to_have_attribute("aria-sort", "descending")
+    expect(by_risk).to_be_focused()
+    expect(page.locator("table.worklist tbody tr").first).to_contain_text("No risk given")
+    settle(page)
+    shown, last = ids(page).all_inner_texts(), page.locator("table.worklist tbody tr").last
+    risk, headline = last.locator(".risk").inner_text(), last.locator(".headline").inner_text()[2:]
+    last.get_by_role("button").press("Enter")
+
+    result, strip = page.locator(".st-key-result"), page.locator(".st-key-worklist_strip")
+    for text in (f"Patient {shown[-1]}", headline, risk):
+        expect(result).to_contain_text(text)
+    expect(strip).to_contain_text("25 of 60")
+    strip.get_by_role("button", name="Previous").press("Enter")
+    expect(result).to_contain_text(f"Patient {shown[-2]}")
+    strip.get_by_role("button", name="Next").focus()
+    for position in (25, 26):
+        page.keyboard.press("Enter")
+        expect(strip).to_contain_text(f"{position} of 60")
+        settle(page)
+    strip.get_by_role("link", name="Back to the list").click()
+    expect(page.get_by_text("Patients 26–50 of 60")).to_be_visible()
+    expect(page.locator("table.worklist tbody tr").first).to_contain_text("Last opened")
+
+    page.get_by_label("Find an id").fill("![x]")
+    expect(ids(page)).to_have_text([IDS[2]])
+    page.locator("table.worklist .headline").click()
+    expect(result).to_contain_text(IDS[2])
+    expect(strip.get_by_role("button", name="Next")).to_be_disabled()
+    page.get_by_role("button", name="New patient").click()
+    expect(strip).to_have_count(0)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_on_a_phone_the_list_fits_and_is_accessible(new_page, server, settle, ward, scheme):
+    page = new_page(width=360, color_scheme=scheme)
+    upload(page, server, ward.rename(columns={"creatinine (mg/dL)": "creatinin"}))
+    confirm(page)
+    expect(page.get_by_text('The column "creatinin" was not read')).to_be_visible()
+    page.get_by_text("Columns and units").click()
+    expect(page.get_by_role("cell", name="Potassium, in mmol/L")).to_be_visible()
+    settle(page)
+    assert page.evaluate(STICKING_OUT) == []
+    found = Axe().run(page, context=".st-key-worklist")
+    assert not found.violations_count, found.generate_report()

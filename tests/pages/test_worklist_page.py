@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.cohorts.output import csv_bytes
+from core.model.assessment import assess
+from core.paths import ROOT
+from core.serving.options import ServeOptions
+from core.worklist import worklist as worklist_module
+from core.worklist.rows import Row
+from core.worklist.ward import fictional_ward
+from pages.clinic import worklist_source
+from pages.clinic.worklist_state import CONFIRMED, DESK, OUTCOMES, SEARCH, SORT
+from pages.clinic.worklist_table import table_html
+
+
+@pytest.fixture(scope="module")
+def ward(model):
+    return fictional_ward(model)
+
+
+def start():
+    return AppTest.from_file(ROOT / "pages" / "clinic" / "worklist.py", default_timeout=60).run()
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def upload(app, table):
+    app.file_uploader[0].set_value(("ward.csv", csv_bytes(table), "text/csv")).run()
+    assert not app.exception
+    return app
+
+
+def has_results(app):
+    return any(box.label == "Sort by" for box in app.selectbox)
+
+
+def test_each_list_needs_its_own_confirmation_and_starts_unfiltered(ward):
+    app = upload(start(), ward)
+    assert not has_results(app) and not app.get("download_button")
+    assert has_results(app.checkbox(CONFIRMED).check().run())
+    assert len(app.text_input(SEARCH).set_value("l 2").run().session_state[DESK].order) == 6
+    press(app, "Close this list")
+    assert app.session_state[DESK] is None and not has_results(upload(app, ward))
+    assert len(app.checkbox(CONFIRMED).check().run().session_state[DESK].order) == len(ward)
+
+
+def test_a_list_is_assessed_once_however_it_is_sorted_and_filtered(ward, monkeypatch):
+    calls = []
+    monkeypatch.setattr(worklist_module, "assess", lambda *given: calls.append(1) or assess(*given))
+    app = upload(start(), ward).checkbox(CONFIRMED).check().run()
+    app.selectbox(SORT).set_value("risk_up").run()
+    desk = app.pills(OUTCOMES).set_value(["ambiguous"]).run().session_state[DESK]
+    result = desk.worklist.results.assessed
+    assert set(result.status[desk.order]) == {"ambiguous"} and (np.diff(result.risk[desk.order]) >= 0).all()
+    assert len(calls) == 1
+
+
+def test_a_stopped_file_is_mended_in_place_and_no_unit_is_chosen_for_the_user(ward):
+    app = upload(start(), ward.rename(columns={"bun (mg/dL)": "urea", "creatinine (mg/dL)": "creatinin"}))
+    assert "could be in several units" in app.error[0].value and "creatinin" in app.warning[0].value
+    urea, creatinine = (box for box in app.selectbox if box.label == "Unit")
+    assert urea.value is creatinine.value is None and not app.checkbox
+    urea.set_value("mg/dL BUN (not urea)")
+    creatinine.set_value("mg/dL").run()
+    press(app, "Apply")
+    press(app, "Apply")  # the second choice outlasts the first correction
+    assert not app.error and not app.warning
+    mended, clean = (one.session_state[DESK].worklist.results.assessed for one in (app, upload(start(), ward)))
+    np.testing.assert_array_equal(mended.risk, clean.risk)
+
+
+def test_a_file_that_cannot_be_read_gets_a_sentence(ward):
+    assert "has no patients" in upload(start(), ward[:0]).error[0].value
+
+
+def test_a_demo_on_the_network_has_the_fictional_ward_alone(monkeypatch):
+    monkeypatch.setattr(worklist_source, "settings", lambda: ServeOptions(host="0.0.0.0", demo=True))
+    app = start()
+    assert app.session_state[DESK].worklist.fictional and has_results(app)
+    assert not app.file_uploader and not app.button
+
+
+def test_no_text_becomes_markup_and_a_critical_value_comes_before_the_verdict():
+    row = Row(0, "<i>", "K <i>", "lower_risk", "Lower risk <i>", "<i>", "<i>", "4%", "", "<i>", "<i>")
+    html = table_html([row], "<i>", "file", None)
+    assert "<i>" not in html and html.count("&lt;i&gt;") == 8
+    assert html.index("K &lt;") < html.index("Lower risk")
+
+
+def open_each_row():
+    import streamlit as st
+
+    from pages.clinic.worklist_state import current_desk, open_row
+    from pages.widgets.current_patient import current_patient
+    from pages.widgets.model import current_model
+
+    model, desk = current_model(), current_desk()
+    st.session_state["opened"] = []
+    for row in range(len(desk.worklist)):
+        open_row(model, desk, row)
+        st.session_state["opened"].append(current_patient(model))
+
+
+AWKWARD = {
+    "troponin_t (ng/mL)": ["<0.01", "14 ng/L", "0,5", "≥ 30", "high"],
+    "creatinine (mg/dL)": ["88", "88 µmol/L", "1,4", "1.400", "n/a"],
+    "urine_24h (mL)": ["1,400", "1.400", "1 400", "1.234 L", "-5"],
+    "age (years)": ["90+", "9", "<18", "600", "=1+1"],
+    "sex (female/male)": ["1", "M", "x", "?"],
+    "diastolic_bp (mmHg)": ["190"],
+    "temperature (°C)": ["98.6", "98.6 °F"],
+    "ast (U/L)": ["12,345", "0.7 µkat/L"],
+}
+
+
+@pytest.mark.parametrize("renamed", [{}, {"bun (mg/dL)": "urea (mmol/L)", "weight (kg)": "weight (lb)"}])
+def test_an_opened_patient_has_the_result_of_their_row(model, ward, renamed):
+    table = ward.iloc[[*range(len(ward))] * 3].reset_index(drop=True)
+    awkward = [(header, cell) for header, cells in AWKWARD.items() for cell in cells]
+    for row, (header, cell) in enumerate(awkward):
+        table.loc[row, header] = cell
+    desk = upload(start(), table.rename(columns=renamed)).session_state[DESK]
+    app = AppTest.from_function(open_each_row, default_timeout=60)
+    app.session_state[DESK] = desk
+    listed = desk.worklist.results.assessed
+    opened = app.run().session_state["opened"]
+    assert len(opened) == len(table)
+    for row, patient in enumerate(opened):
+        alone = assess(model, patient)
+        assert patient.ids[0] == table["id"][row]
+        for part in ("status", "verdict", "critical", "why"):
+            assert getattr(alone, part)[0] == getattr(listed, part)[row]
+        assert alone.risk[0] == pytest.approx(listed.risk[row], abs=1e-8, nan_ok=True)
+        assert all(note in f"{alone.notes[0]} {' '.join(patient.warnings)}" for note in listed.notes[row].split("; "))
