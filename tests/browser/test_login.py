@@ -95,7 +95,7 @@ def test_only_a_listed_and_verified_address_gets_in(start_server, set_up_login, 
         provider.claims = claims
         page = new_page(also=[provider.url])
         sign_in(page, url)
-        expect(page.get_by_role("heading")).to_have_text("No access")
+        expect(page.get_by_role("heading", name="No access")).to_be_visible()
 
     provider.claims = {"email": LISTED.upper(), "email_verified": True}
     page = new_page(also=[provider.url])
@@ -103,7 +103,7 @@ def test_only_a_listed_and_verified_address_gets_in(start_server, set_up_login, 
     settle(page)
     expect(page.get_by_role("textbox").or_(page.get_by_role("spinbutton")).first).to_be_visible()
     page.get_by_role("button", name="Sign out").click()
-    expect(page.get_by_role("heading")).to_have_text("Sign in")
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
 def test_no_deep_link_gets_round_it_under_streamlit_run(
