@@ -84,15 +84,6 @@ class RiskBand(Record):
     event_rate: Estimate
 
 
-class Stress(Record):
-    random_refused: float  # share of made-up inputs that get no verdict
-    # The rest: with 30% of routine values blanked, among patients who are given a risk both times.
-    risk_shift: float | None
-    range_before: float | None
-    range_after: float | None
-    reversed_verdicts: float | None  # share of the verdicts then given that are the opposite of the earlier verdict
-
-
 class Validation(Record):
     design: Literal["cross_validation", "other_cohort"]
     rule: Rule  # the model's default
@@ -111,7 +102,6 @@ class Validation(Record):
     roc: dict[str, tuple[tuple[float, float], ...]]  # by model: (1 − specificity, sensitivity)
     calibration: tuple[RiskBand, ...]
     net_benefit: dict[str, dict[float, Estimate]]  # by model and risk threshold
-    stress: Stress
     blank: dict[str, float | None]  # by field: the share of patients without a value
 
     @property

@@ -20,7 +20,6 @@ from .curves import decision_curve, risk_bands, roc_points
 from .disclosure import Ledger, too_few
 from .held_out import HeldOut
 from .schema import BOOSTING, CONSENSUS, LOGISTIC, Count, Validation
-from .stress import stress
 from .subgroups import performance, subgroups
 
 MOST_BASELINE_ROWS = 100_000
@@ -129,7 +128,6 @@ def _validation(
         roc={name: roc_points(score, outcome, ledger) for name, score in (risks | usable_scores(held_out)).items()},
         calibration=calibration,
         net_benefit=net_benefit,
-        stress=stress(held_out, seed),
         blank={
             field.name: None if too_few(blank) or too_few(rows - blank) else round(blank / rows, 3)
             for field, blank in zip(cohort.fields, blanks, strict=True)
