@@ -14,6 +14,9 @@ BENCHMARKS: tuple[str, ...] = (
     "reading",
     "fhir",
     "mimic",
+    "worklist",
+    "explanations",
+    "clustering",
 )
 
 

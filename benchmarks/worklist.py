@@ -1,0 +1,102 @@
+"""The worklist as its list grows: in Python, and in a real browser from a click to the new table on screen."""
+
+import io
+import os
+import shutil
+import socket
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import pandas as pd
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.timing import RISKQUORUM, Comparison, side_by_side
+from core.clinical.headers import known_names
+from core.cohorts.output import csv_bytes
+from core.cohorts.table import read_table
+from core.errors import InputError
+from core.model.assessment import assess
+from core.model.folder import load_model
+from core.worklist.rows import result_rows
+from core.worklist.ward import fictional_ward
+from core.worklist.worklist import MAX_PATIENTS, read_worklist
+
+CLICKS = 16
+SORT_BY_RISK = """() => new Promise(resolve => {
+    const holder = document.querySelector('.worklist-holder'), start = performance.now();
+    const drawn = () => requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
+    new MutationObserver((_, observer) => { observer.disconnect(); drawn(); }).observe(holder, {childList: true});
+    holder.querySelector('button[name=Risk]').click();
+})"""
+
+
+@contextmanager
+def _server() -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+    with subprocess.Popen([RISKQUORUM, "serve", "--port", str(port)], env=headless, stderr=subprocess.PIPE) as server:
+        try:
+            assert server.stderr and any(b"RiskQuorum is at" in line for line in server.stderr)
+            yield f"http://127.0.0.1:{port}/worklist"
+        finally:
+            server.kill()
+
+
+def _upload(page: Page, url: str, data: bytes) -> float:
+    page.goto(url)
+    page.get_by_role("button", name="Try a fictional ward").wait_for()
+    start = time.perf_counter()
+    page.locator("input[type=file]").set_input_files({"name": "ward.csv", "mimeType": "text/csv", "buffer": data})
+    page.get_by_text("True of every patient").click()
+    page.locator("table.worklist").wait_for()
+    return time.perf_counter() - start
+
+
+def _in_browser(small: bytes, large: bytes) -> list[Comparison]:
+    with _server() as url, sync_playwright() as playwright:
+        program = os.environ.get("RISKQUORUM_CHROMIUM") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program)
+        pages = [browser.new_page(), browser.new_page()]
+        _upload(pages[0], url, small)
+        shown = _upload(pages[1], url, large)
+        clicks: list[list[float]] = [[], []]
+        for _ in range(CLICKS):
+            for page, seconds in zip(pages, clicks, strict=True):
+                page.wait_for_timeout(150)
+                seconds.append(page.evaluate(SORT_BY_RISK))
+    few, many = map(statistics.median, clicks)
+    return [
+        Comparison("Browser: upload of 10,000 patients to their table", shown, "s"),
+        Comparison("Browser: a sort of 10,000 ÷ a sort of 25", many / few, at_most=1.5, detail=f"{1000 * many:.0f} ms"),
+    ]
+
+
+def run() -> list[Comparison]:
+    model = load_model()
+    ward = fictional_ward(model, 1000)
+    files = {rows: csv_bytes(pd.concat([ward] * -(-rows // 1000))[:rows]) for rows in (25, 10_000, 100_000, 100_001)}
+
+    def first_screen(rows: int) -> None:
+        results = read_worklist(model, io.BytesIO(files[rows]), "ward.csv").results
+        assert results is not None
+        result_rows(model, results.assessed, results.ordering.rows()[:25])
+
+    def predict() -> None:
+        assess(model, read_table(io.BytesIO(files[10_000]), expected=known_names(model.fields))).to_frame()
+
+    def refuse() -> None:
+        with suppress(InputError):
+            first_screen(MAX_PATIENTS + 1)
+
+    listed, predicted = side_by_side(lambda: first_screen(10_000), predict)
+    largest, refused = side_by_side(lambda: first_screen(MAX_PATIENTS), refuse, repeats=1)
+    return [
+        Comparison("List of 10,000 ÷ predict's work", listed / predicted, at_most=1.5, detail=f"{listed:.2f} s"),
+        Comparison("Time for ten times the rows", largest / listed, at_most=12, detail=f"{largest:.1f} s"),
+        Comparison("Refusing one row too many", refused, "s"),
+        *_in_browser(files[25], files[10_000]),
+    ]
