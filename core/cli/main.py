@@ -8,6 +8,7 @@ from ..errors import InputError
 from .cohort_mimic import mimic
 from .cohort_physionet import physionet2012
 from .console import tell
+from .evaluate import evaluate
 from .findrisc import findrisc
 from .gpa import reproduce_gpa, reproduce_nhanes, train_gpa
 from .predict import predict
@@ -22,6 +23,7 @@ app.command()(serve)
 app.command()(predict)
 app.command()(findrisc)
 app.command()(train)
+app.command()(evaluate)
 app.command()(train_gpa)
 reproduce.command("gpa")(reproduce_gpa)
 reproduce.command("nhanes")(reproduce_nhanes)

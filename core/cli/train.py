@@ -35,6 +35,7 @@ def train(
     from ..cohorts.any_table import load_cohort
     from ..cohorts.cohort import Study
     from ..consensus.rule import NEVER
+    from ..evaluation.report.summary import as_lines, summary
     from ..model.folder import check_replaceable, save_model
     from ..model.reasons import SIDES
 
@@ -66,3 +67,5 @@ def train(
         if threshold >= NEVER:
             tell(f"This model gives no {side}-risk verdict: no threshold made those verdicts right often enough.")
     tell(f"Saved model {model.version} in {output}. See it with: riskquorum serve --model {output}")
+    if model.validation:
+        print(as_lines(summary(model.validation, model.study, model.robustness)))

@@ -8,6 +8,7 @@ from .schema import Estimate
 
 MOST_UNITS = 10_000  # beyond this, patients are drawn in random blocks, which leaves the intervals as they are
 DECIMALS = 5
+FEWEST_EVENTS = 10  # of each kind, for resampling to be trusted
 
 
 @dataclass(frozen=True)
@@ -60,5 +61,9 @@ def wilson(hits: int, patients: int) -> Estimate:
 
 
 def share(hits: np.ndarray, resamples: Resamples) -> Estimate:
-    """Where all patients are alike, so is every resample; Wilson's interval then stands in for a false certainty."""
-    return wilson(int(hits.sum()), len(hits)) if hits.all() or not hits.any() else estimate(resamples.mean(hits))
+    """With few hits or few misses the bootstrap is too sure, so the interval is widened to hold Wilson's."""
+    found = estimate(resamples.mean(hits))
+    if min(hits.sum(), (~hits).sum()) >= FEWEST_EVENTS:
+        return found
+    wider = wilson(int(hits.sum()), len(hits))
+    return Estimate(value=found.value, low=min(found.low, wider.low), high=max(found.high, wider.high))

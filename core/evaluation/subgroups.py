@@ -7,18 +7,26 @@ import numpy as np
 
 from ..consensus.rule import NO_VERDICT
 from ..privacy import SMALLEST_GROUP
-from .bootstrap import DECIMALS, Resamples, estimate, share
+from .bootstrap import DECIMALS, FEWEST_EVENTS, Resamples, estimate, share
 from .disclosure import Ledger, too_few
 from .held_out import HeldOut
 from .metrics import auroc, calibration_slope
-from .schema import SIDES, Performance, Result
+from .schema import SIDES, Estimate, Performance, Result
 
-FEWEST_EVENTS = 10  # of each outcome, for a slope or an AUROC in a subgroup
 AGE_BANDS = ("Age under 50", "Age 50–64", "Age 65–79", "Age 80 and over")
 AGE_LIMITS = (0, 50, 65, 80, np.inf)
 RAISED_TROPONIN = {"troponin_t": 0.1, "troponin_i": 1.0}  # ng/mL
 RAISED = "Raised troponin"
 CARDIAC_UNITS = ("coronary", "cardiac_surgery")
+
+
+def _gap(risk: np.ndarray, outcome: np.ndarray, resamples: Resamples) -> Estimate:
+    gap = estimate(resamples.mean(risk - outcome))
+    if np.bincount(outcome, minlength=2).min() >= FEWEST_EVENTS:
+        return gap
+    rate = share(outcome == 1, resamples)
+    low, high = (round(risk.mean() - end, DECIMALS) for end in (rate.high, rate.low))
+    return Estimate(value=gap.value, low=min(gap.low, low), high=max(gap.high, high))
 
 
 def performance(
@@ -34,7 +42,7 @@ def performance(
         name=name,
         count=held_out.count(group),
         mean_risk=round(risk.mean(), DECIMALS),
-        gap=estimate(within.mean(risk - outcome)),
+        gap=_gap(risk, outcome, within),
         slope=estimate(slope) if enough and np.isfinite(slope[0]) else None,
         auroc=estimate(auroc(risk, outcome, within)) if enough else None,
         coverage=share(given[group], within) if covered else None,

@@ -1,0 +1,87 @@
+"""`riskquorum evaluate`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..atomic import replacing
+from ..errors import InputError
+from ..paths import SHIPPED_MODEL
+from .console import progress_bars, tell
+from .options import Event, ModelFolder, Outcome, PatientId, Seed, check_not_input
+
+FORMAT = 1
+SEEN_BEFORE = (
+    "This table has exactly as many rows and events as the model was trained on. If they are the same patients, these"
+    " figures are too good; the model's own validation page has the held-out ones."
+)
+
+
+def _kind(output: Path | None, as_json: bool) -> str:
+    if output is None:
+        return "json" if as_json else "text"
+    if output.is_dir():
+        raise InputError(f"{output} is a folder; name a file to write.")
+    kind = {".json": "json", ".html": "html", ".htm": "html"}.get(output.suffix.lower())
+    if as_json and kind == "html":
+        raise InputError(f"--json writes JSON, but {output.name} is named as a web page; leave out one of the two.")
+    if not (as_json or kind):
+        raise InputError(f"{output.name} cannot be written in that format; end its name in .html or .json.")
+    return kind or "json"
+
+
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="Patients with known outcomes: CSV, Excel or Parquet.")],
+    outcome: Outcome,
+    model: ModelFolder = SHIPPED_MODEL,
+    as_json: Annotated[bool, typer.Option("--json", help="Write every figure as JSON.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write a report to this .html or .json file.")
+    ] = None,
+    event: Event = None,
+    patient_id: PatientId = None,
+    seed: Seed = 0,
+) -> None:
+    """Validate a model on another cohort."""
+    from ..cohorts.any_table import cohort_for
+    from ..cohorts.table import read_table
+    from ..evaluation.report.blocks import Text
+    from ..evaluation.report.summary import as_lines, summary
+    from ..model.folder import load_model
+
+    kind, loaded = _kind(output, as_json), load_model(model)
+    table = read_table(file, expected=[outcome, "id", *(field.name for field in loaded.fields)])
+    check_not_input(output, file)
+    cohort = cohort_for(table, outcome, loaded.fields, loaded.study, event=event or (), patient_id=patient_id)
+    for warning in cohort.warnings:
+        tell(warning)
+
+    from ..evaluation.validate import validate_on  # only now, so that a bad table is refused before scikit-learn loads
+
+    with progress_bars() as progress:
+        validation = validate_on(cohort, loaded.quorum, seed, progress)
+    study, trained = cohort.study, loaded.provenance
+    texts = [*summary(validation, study), Text(" ".join(validation.notes), "Method:")]
+    if left_out := [f"{count:,} ({reason})" for reason, count in study.left_out.items()]:
+        texts.insert(1, Text(f"{'; '.join(left_out)}. No figure counts them.", "Rows left out:"))
+    if (len(cohort), cohort.outcome.sum()) == (trained.rows, trained.events):
+        texts.insert(0, Text(SEEN_BEFORE, "Warning:"))
+
+    result = as_lines(texts)
+    if kind == "json":
+        about = {"format": FORMAT, "model": loaded.version, "summary": result.splitlines(), "left_out": study.left_out}
+        result = json.dumps(about | validation.model_dump(mode="json"), indent=1)
+    elif kind == "html":
+        from ..evaluation.report.html import document
+        from ..evaluation.report.whole import all_sections
+
+        title = f"Risk of {study.outcome}: model {loaded.version} on {file.name}"
+        result = document(title, [*texts, *all_sections(validation, study)])
+    if output is None:
+        print(result)
+        return
+    with replacing(output) as draft:
+        draft.write_text(result, encoding="utf-8")
+    tell(f"{as_lines(texts)}\nSaved the report as {output}.")

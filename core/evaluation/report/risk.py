@@ -1,0 +1,72 @@
+"""How good the risk itself is: calibration, ranking and net benefit."""
+
+from ...charts.validation import calibration_chart, decision_chart, roc_chart
+from ...clinical.wording import listed
+from ...cohorts.cohort import Study
+from ..schema import CONSENSUS, Validation
+from .blocks import Block, Chart, Charts, Heading, Table, Text
+from .wording import cell, hundredths, in_line, in_sentence, percentage, thousandths
+
+
+def _per_hundred(benefit: float) -> str:
+    return f"{100 * benefit:.1f}".replace("-", "−")
+
+
+def _calibration(validation: Validation, study: Study) -> tuple[Chart, Table]:
+    figures, count = validation.performance, validation.everyone
+    says = (
+        f"Calibration: on the diagonal, the risk is what happened. The mean risk was {percentage(figures.mean_risk)},"
+        f" and {percentage(count.events / count.patients)} {study.event}."
+    )
+    if figures.slope:
+        says += (
+            f" The slope is {in_line(figures.slope, hundredths)}; below 1, risks are too extreme, above 1 too timid."
+        )
+    rows = [
+        (percentage(band.mean_risk), f"{band.count.patients:,}", cell(band.event_rate))
+        for band in validation.calibration
+    ]
+    table = Table("Calibration as a table", ("Mean risk", "Patients", f"Share who {study.event}"), rows, folded=True)
+    return Chart(calibration_chart(validation.calibration), says), table
+
+
+def _ranking(validation: Validation) -> Chart:
+    areas = {model.name: model.measures.get("auroc") for model in validation.comparisons["all_patients"]}
+    areas |= {score.name: score.auroc for score in validation.comparators}
+    each = [f"{name} {thousandths(area.value)}" for name in validation.roc if (area := areas[name])]
+    says = f"ROC: the nearer the top left corner, the better the ranking. Area under the curve: {'; '.join(each)}."
+    return Chart(roc_chart(validation.roc), says)
+
+
+def _decisions(validation: Validation) -> list[Block]:
+    curves, rate = validation.net_benefit, validation.everyone.events / validation.everyone.patients
+    if not (own := curves[CONSENSUS]):
+        return []
+    everyone = {
+        at: rate - (1 - rate) * at / (1 - at) for at in sorted({at for curve in curves.values() for at in curve})
+    }
+    useful = [at for at, benefit in own.items() if benefit.value > max(everyone[at], 0) + 1e-4]
+    says = (
+        f"Acting on the consensus's risk beats acting on everyone and on nobody at {len(useful)} of the {len(own)}"
+        f" thresholds from {min(own):.0%} to {max(own):.0%}."
+    )
+    for name, curve in curves.items():
+        if ahead := [f"{at:.0%}" for at in curve if at in own and curve[at].value > own[at].value]:
+            says += f" At {listed(ahead)}, {in_sentence(name)} is ahead of it."
+    about = (
+        "Suppose you would act, say with closer follow-up, at a certain risk. Net benefit counts the events caught per"
+        " 100 patients, less the false alarms, each weighted by the odds of that risk."
+    )
+    rows = [
+        (f"{at:.0%}", *(cell(curve.get(at), _per_hundred) for curve in curves.values()), _per_hundred(benefit))
+        for at, benefit in everyone.items()
+    ]
+    table = Table("Net benefit per 100 patients, as a table", ("Act at", *curves, "Act on everyone"), rows, folded=True)
+    return [Heading("Decision curve"), Text(about), Charts([Chart(decision_chart(curves, everyone), says)]), table]
+
+
+def risk_section(validation: Validation, study: Study) -> list[Block]:
+    (calibration, table), everyone = _calibration(validation, study), validation.everyone
+    about = f"These figures count all {everyone.patients:,} patients, also any whose risk the model would withhold."
+    charts = Charts([calibration, _ranking(validation)])
+    return [Heading("Calibration and ranking"), Text(about), charts, table, *_decisions(validation)]

@@ -1,0 +1,138 @@
+"""A few plain sentences that say how far the model can be trusted."""
+
+from collections.abc import Sequence
+
+from ...clinical.wording import listed
+from ...cohorts.cohort import Study
+from ...consensus.rule import NEVER
+from ..robustness.schema import Robustness
+from ..schema import SIDES, Measure, Performance, Scores, Validation
+from .blocks import Text
+from .targets import MET, NEAR, SHORT, UNKNOWN, all_checks, group_checks
+from .wording import hundredths, in_line, in_sentence, per_hundred, percentage, thousandths
+
+FEW_EVENTS = 100  # the usual least for validating a risk model
+
+
+def _tested(validation: Validation, study: Study) -> str:
+    count = validation.everyone
+    who = f"{count.patients:,} patients"
+    if validation.people < count.patients:
+        who = f"{count.patients:,} records of {validation.people:,} patients"
+    how = "of another cohort, with the model unchanged"
+    if validation.design == "cross_validation":
+        how = "from the model's own source, each held out from training (cross-validation, not an outside test)"
+    text = f"{who} {how}; {count.events:,} ({count.events / count.patients:.0%}) {study.event}."
+    if min(count.events, count.patients - count.events) < FEW_EVENTS:
+        text += f" With fewer than {FEW_EVENTS} of either outcome, every figure here is rough."
+    return text
+
+
+def _record(group: Performance, study: Study) -> str:
+    counts = [(side.replace("_", " "), count) for side, count in group.verdicts.items() if count.patients]
+    parts = [f"of 100 called {side}, {per_hundred(count)} {study.event}" for side, count in counts[:1]]
+    return "; ".join(parts + [f"of 100 called {side}, {per_hundred(count)}" for side, count in counts[1:]])
+
+
+def _verdicts(validation: Validation, study: Study) -> str:
+    figures = validation.performance
+    if figures.coverage is None:
+        text = "Too few patients got a verdict, or too few got none, to count them."
+    elif figures.accuracy is None:
+        text = "No patient got one."
+    else:
+        text = f"{figures.coverage.value:.0%} of all patients got one, and {figures.accuracy.value:.0%} of these"
+        record = _record(figures, study)
+        text += f" were right: {record}." if record else " were right. One kind is too rare to report the two apart."
+    never = [side.replace("_", "-") for side, at in zip(SIDES, validation.rule.thresholds, strict=True) if at >= NEVER]
+    return text + (f" This model gives no {listed(never, 'or')} verdict." if never else "")
+
+
+def _refusals(validation: Validation, study: Study) -> str:
+    everyone, sentences = validation.everyone, []
+    for status, count in validation.statuses.items():
+        if status.startswith("ambiguous") and count.patients:
+            text = f"{count.patients / everyone.patients:.0%} were {status}, and of 100 of those {per_hundred(count)}"
+            sentences.append(f"{text} {study.event}: no verdict never means safe.")
+    if withheld := (everyone - validation.overall.assessed).patients:
+        sentences.append(
+            f"{percentage(withheld / everyone.patients)} got no risk either (too little known, or unfamiliar)."
+        )
+    return " ".join(sentences)
+
+
+def _risk(validation: Validation) -> str:
+    figures = validation.performance
+    rate = figures.count.events / figures.count.patients
+    text = f"It averaged {percentage(figures.mean_risk)}, against {percentage(rate)} observed"
+    text += f" (calibration slope {hundredths(figures.slope.value)}; 1 is ideal)." if figures.slope else "."
+    return text + (f" AUROC {in_line(figures.auroc, thousandths)}." if figures.auroc else "")
+
+
+def standing(scores: Sequence[Scores], measure: Measure, better: str, worse: str) -> str:
+    """Such as "better than A and B, and level with C", by whether the paired interval excludes no difference."""
+    names: dict[str, list[str]] = {f"{better} than": [], "level with": [], f"{worse} than": []}
+    for rival in scores:
+        if lead := rival.consensus_minus.get(measure):
+            names[list(names)[0 if lead.low > 0 else 2 if lead.high < 0 else 1]].append(in_sentence(rival.name))
+    return ", and ".join(f"{words} {listed(rivals)}" for words, rivals in names.items() if rivals)
+
+
+def _simpler_models(validation: Validation) -> str:
+    views = validation.comparisons
+    if not (ranking := standing(views["all_patients"], "auroc", "better", "worse")):
+        return "Not compared: the cohort is too small to fit them."
+    text = f"Its ranking of patients is {ranking}."
+    if accuracy := standing(views.get("equal_coverage", ()), "accuracy", "higher", "lower"):
+        text += f" If they may refuse as many patients, its accuracy is {accuracy}."
+    return text
+
+
+def shortfalls(groups: Sequence[Performance], finding: str) -> list[str]:
+    """Each group with such a finding, and in what."""
+    found = {group.name: [c.what.lower() for c in group_checks(group) if c.finding == finding] for group in groups}
+    return [f"{name} ({listed(whats)})" for name, whats in found.items() if whats]
+
+
+def _subgroups(validation: Validation, study: Study) -> str:
+    groups, sentences = validation.subgroups, []
+    cardiac = [group for group in groups if group.cardiac]
+    if cardiac and (record := _record(cardiac[0], study)):
+        sentences.append(f"{cardiac[0].name.rpartition(': ')[2]} ({cardiac[0].count.patients:,} patients): {record}.")
+    if short := shortfalls(groups, SHORT):
+        sentences.append(f"Short of a target beyond chance: {listed(short, most=4)}.")
+    elif groups:
+        sentences.append("No subgroup misses a target by more than chance could explain.")
+    if near := [group.name.rpartition(": ")[2].lower() for group in cardiac if shortfalls([group], NEAR)]:
+        sentences.append(f"Cardiac groups that miss one within chance: {listed(near)}.")
+    return " ".join(sentences)
+
+
+def _targets(validation: Validation, robustness: Robustness | None) -> str:
+    checks = [check for check in all_checks(validation, robustness) if check.finding != UNKNOWN]
+    text = f"{sum(check.finding == MET for check in checks)} of {len(checks)} met."
+    for finding, words in (SHORT, "Falls short"), (NEAR, "Missed, within chance"):
+        if missed := [
+            f"{check.what} ({check.measured.splitlines()[0]}; target {check.target})"
+            for check in checks
+            if check.finding == finding
+        ]:
+            text += f" {words}: {listed([text if text[1].isupper() else in_sentence(text) for text in missed])}."
+    return text
+
+
+def summary(validation: Validation, study: Study, robustness: Robustness | None = None) -> list[Text]:
+    sentences = {
+        "Tested on:": _tested(validation, study),
+        "Verdicts:": _verdicts(validation, study),
+        "No verdict:": _refusals(validation, study),
+        "The risk:": _risk(validation),
+        "Simpler models:": _simpler_models(validation),
+        "Subgroups:": _subgroups(validation, study),
+        "Targets:": _targets(validation, robustness),
+    }
+    return [Text(text, lead) for lead, text in sentences.items() if text]
+
+
+def as_lines(texts: Sequence[Text]) -> str:
+    return "\n".join(f"{text.lead} {text.text}".strip() for text in texts)

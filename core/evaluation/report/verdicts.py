@@ -1,0 +1,140 @@
+"""How often the model answers, and how often it is right, under the default rule or another."""
+
+from ...charts.validation import Point, fates_chart, threshold_chart
+from ...cohorts.cohort import Study
+from ...consensus.rule import Rule
+from ...privacy import SMALLEST_GROUP
+from ..bootstrap import wilson
+from ..schema import SIDES, Count, Validation
+from ..track_record import THRESHOLDS, stored_counts
+from .blocks import Block, Chart, Charts, Heading, Table, Text
+from .wording import NOT_SHOWN, SIDE_NAMES, cell, in_line, percentage, rule_text
+
+STATUS_NAMES = {
+    "accepted": "Accepted\na verdict",
+    "ambiguous": "Ambiguous\na risk, but no verdict",
+    "insufficient": "Insufficient\ntoo little is known",
+    "unfamiliar": "Unfamiliar\nunlike the training patients",
+}
+
+
+def _answers(lower: Count, higher: Count) -> tuple[int, int]:
+    """How many verdicts there are, and how many are right."""
+    return lower.patients + higher.patients, lower.patients - lower.events + higher.events
+
+
+def _verdict_counts(validation: Validation, rule: Rule) -> tuple[Count, Count, str]:
+    """The patients with each verdict, and a sentence on which rule they really stand for."""
+    members, default = len(validation.overall.grid), validation.overall.default
+    if rule == validation.rule and all(side in default for side in SIDES):
+        text = f"The default rule ({rule_text(rule, members)})"
+        if validation.design == "cross_validation":
+            text += ", with its thresholds chosen afresh in each fold"
+        return default[SIDES[0]], default[SIDES[1]], f"{text}."
+    stored, counts = stored_counts(validation.overall, rule)
+    text = f"{rule_text(stored, members)}."
+    if stored != rule:
+        text = f"Counts are not kept for this setting, so these are for the nearest one: {text}"
+    return counts[SIDES[0]], counts[SIDES[1]], text
+
+
+def _fates(validation: Validation, study: Study, lower: Count, higher: Count) -> list[Block]:
+    everyone = validation.everyone
+    fates = {}
+    for words, patients, right, wrong in (
+        (study.event, everyone.events, higher.events, lower.events),
+        (study.no_event, everyone.patients - everyone.events, *(c.patients - c.events for c in (lower, higher))),
+    ):
+        fates[f"{patients:,} who {words}"] = (right, patients - right - wrong, wrong)
+    says = " ".join(
+        "Of the {}, {:.0%} got the right verdict, {:.0%} got none and {:.0%} got the wrong one.".format(
+            who, *(count / max(sum(counts), 1) for count in counts)
+        )
+        for who, counts in fates.items()
+    )
+    return [Charts([Chart(fates_chart(fates), says)])]
+
+
+def _curve(validation: Validation, k: int) -> list[Point]:
+    found = []
+    for threshold in THRESHOLDS[:-1]:
+        rule = Rule(k=k, thresholds=(threshold, threshold))
+        stored, counts = stored_counts(validation.overall, rule)
+        given, right = _answers(counts[SIDES[0]], counts[SIDES[1]])
+        if given:
+            found.append(Point(threshold, given / validation.everyone.patients, right / given, stored == rule))
+    return found
+
+
+def _against_threshold(validation: Validation, k: int, coverage: float, accuracy: float | None) -> list[Block]:
+    members = len(validation.overall.grid)
+    every_k = sorted({*range(max(members - 2, 1), members + 1), k}, reverse=True)
+    curves = {f"{each} of {members}": _curve(validation, each) for each in every_k}
+    if not (own := curves[f"{k} of {members}"]):
+        return []
+    first, last = own[0], own[-1]
+    span = f"With {k} of {members}, from a threshold of {first.threshold:.0%} to one of {last.threshold:.0%}"
+    charts = [
+        Chart(
+            threshold_chart(curves, "accuracy", "Verdicts right", accuracy),
+            f"{span}, the share of verdicts that are right goes from {first.accuracy:.0%} to {last.accuracy:.0%}.",
+        ),
+        Chart(
+            threshold_chart(curves, "coverage", "Patients given a verdict", coverage),
+            f"{span}, the share of all patients given a verdict goes from {first.coverage:.0%} to {last.coverage:.0%}.",
+        ),
+    ]
+    cells = [
+        {
+            point.threshold: f"{percentage(point.accuracy)} right{'' if point.exact else '*'}\n"
+            f"on {percentage(point.coverage)} of patients"
+            for point in curve
+        }
+        for curve in curves.values()
+    ]
+    rows = [(f"{at:.0%}", *(column.get(at, NOT_SHOWN) for column in cells)) for at in THRESHOLDS[:-1]]
+    about = (
+        "Here one threshold serves both verdicts, as in the published method: at 80%, lower risk needs a risk below"
+        " 20%, and higher risk one above 80%. An open marker (* in the table) borrows a verdict's counts from the"
+        f" nearest threshold that {SMALLEST_GROUP} or more patients set apart."
+    )
+    table = Table("These curves as a table", ("Threshold", *curves), rows, folded=True)
+    return [Heading("Accuracy and coverage against the threshold"), Charts(charts), Text(about), table]
+
+
+def rule_section(validation: Validation, study: Study, rule: Rule) -> list[Block]:
+    lower, higher, described = _verdict_counts(validation, rule)
+    (given, right), everyone = _answers(lower, higher), validation.everyone
+    coverage, accuracy = wilson(given, everyone.patients), wilson(right, given) if given else None
+    if (figures := validation.performance).coverage and figures.verdicts == dict(
+        zip(SIDES, (lower, higher), strict=True)
+    ):
+        coverage, accuracy = figures.coverage, figures.accuracy
+    text = f"{in_line(coverage, percentage)} of all {everyone.patients:,} patients got a verdict"
+    text += f", and {in_line(accuracy, percentage)} of the verdicts were right." if accuracy else "."
+    counts = {SIDE_NAMES[SIDES[0]]: lower, SIDE_NAMES[SIDES[1]]: higher, "No verdict": everyone - lower - higher}
+    return [
+        Text(f"{described} {text}"),
+        _count_table("Result", counts, everyone, study),
+        Heading("Right, wrong and refused"),
+        *_fates(validation, study, lower, higher),
+        *_against_threshold(validation, rule.k, coverage.value, accuracy.value if accuracy else None),
+    ]
+
+
+def _count_table(title: str, counts: dict[str, Count], everyone: Count, study: Study) -> Table:
+    rows = [
+        (
+            name,
+            f"{count.patients:,}\n{percentage(count.patients / everyone.patients)} of all",
+            cell(wilson(count.events, count.patients)) if count.patients else NOT_SHOWN,
+        )
+        for name, count in counts.items()
+    ]
+    return Table(title, (title, "Patients", f"Share who {study.event}"), rows)
+
+
+def status_section(validation: Validation, study: Study) -> list[Block]:
+    counts = {STATUS_NAMES.get(status, status.capitalize()): count for status, count in validation.statuses.items()}
+    table = _count_table("Status", counts, validation.everyone, study)
+    return [Heading("Each status, under the default rule"), table] if counts else []

@@ -1,0 +1,71 @@
+"""Figures as text."""
+
+from collections.abc import Callable
+
+from ...consensus.rule import NEVER, Rule
+from ..schema import BOOSTING, Count, Estimate
+
+NOT_SHOWN = "–"
+TOO_FEW = f"{NOT_SHOWN} stands where too few patients are behind a figure."
+SIDE_NAMES = {"lower_risk": "Lower risk", "higher_risk": "Higher risk"}
+Style = Callable[[float], str]
+
+
+def percentage(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def thousandths(value: float) -> str:
+    return f"{value:.3f}"
+
+
+def hundredths(value: float) -> str:
+    return f"{value:.2f}".replace("-", "−")
+
+
+def _signed(value: float, decimals: int) -> str:
+    return f"{value:+.{decimals}f}".replace("-", "−") if round(value, decimals) else f"{0:.{decimals}f}"
+
+
+def points(difference: float) -> str:
+    """A difference of two shares, in percentage points."""
+    return _signed(100 * difference, 1)
+
+
+def change(difference: float) -> str:
+    return _signed(difference, 3)
+
+
+def cell(estimate: Estimate | None, style: Style = percentage, unit: str = "") -> str:
+    """The figure, with its interval beneath."""
+    if estimate is None:
+        return NOT_SHOWN
+    return f"{style(estimate.value)}{unit}\n{style(estimate.low)} to {style(estimate.high)}"
+
+
+def in_line(estimate: Estimate, style: Style) -> str:
+    return f"{style(estimate.value)} (95% interval {style(estimate.low)} to {style(estimate.high)})"
+
+
+def per_hundred(count: Count) -> str:
+    """How many of 100 such patients had the event; 0 or 100 only if that is exact."""
+    rounded = round(100 * count.events / count.patients)
+    if rounded in (0, 100) and 0 < count.events < count.patients:
+        return "more than 99" if rounded else "fewer than 1"
+    return str(rounded)
+
+
+def in_sentence(model: str) -> str:
+    return "gradient boosting" if model == BOOSTING else model[0].lower() + model[1:]
+
+
+def risk_limit(side: int, threshold: float) -> str:
+    """A class's threshold as the risk that each agreeing network must be below, or above."""
+    if threshold >= NEVER:
+        return "never"
+    return f"above {round(100 * threshold, 1):g}%" if side else f"below {round(100 * (1 - threshold), 1):g}%"
+
+
+def rule_text(rule: Rule, members: int) -> str:
+    lower, higher = (risk_limit(side, threshold) for side, threshold in enumerate(rule.thresholds))
+    return f"{rule.k} of {members} networks must agree; lower risk: {lower}; higher risk: {higher}"

@@ -1,0 +1,88 @@
+"""How the model did on patients it never saw."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.consensus.rule import Rule
+from core.errors import InputError
+from core.evaluation.report.card import model_card
+from core.evaluation.report.groups import subgroup_section
+from core.evaluation.report.html import STYLE, document
+from core.evaluation.report.models import VIEWS, notes_section, view_section
+from core.evaluation.report.risk import risk_section
+from core.evaluation.report.summary import summary
+from core.evaluation.report.targets import targets_section
+from core.evaluation.report.verdicts import rule_section, status_section
+from core.evaluation.report.wording import risk_limit
+from core.evaluation.track_record import THRESHOLDS
+from pages.widgets.model import current_model
+from pages.widgets.report_blocks import show_blocks
+
+RULE_KEYS = ("validation_k", "validation_lower", "validation_higher")
+
+st.title("Can this model be trusted?", anchor=False)
+model = current_model()
+validation, study = model.validation, model.study
+if validation is None:
+    raise InputError("This model was saved without validation figures; make it with riskquorum train.")
+
+
+def use_default_rule() -> None:
+    st.session_state.update(zip(RULE_KEYS, (model.rule.k, *model.rule.thresholds), strict=True))
+
+
+def ask_rule() -> Rule:
+    if not all(key in st.session_state for key in RULE_KEYS):
+        use_default_rule()
+    *columns, last = st.columns([3, 3, 3, 2], gap="medium", vertical_alignment="center")
+    members = len(model.quorum.networks)
+    k = columns[0].selectbox(
+        "Networks that must agree", range(members, 0, -1), format_func=f"{{}} of {members}".format, key=RULE_KEYS[0]
+    )
+    thresholds = tuple(
+        columns[1 + side].select_slider(
+            f"{name} risk: each one's risk is",
+            sorted({*THRESHOLDS, model.rule.thresholds[side]}, reverse=not side),  # risk rises to the right
+            format_func=partial(risk_limit, side),
+            key=RULE_KEYS[1 + side],
+        )
+        for side, name in enumerate(("Lower", "Higher"))
+    )
+    last.button("Use the default", on_click=use_default_rule)
+    return Rule(k=k, thresholds=thresholds)
+
+
+def verdicts() -> None:
+    show_blocks([*rule_section(validation, study, ask_rule()), *status_section(validation, study)])
+
+
+def other_models() -> None:
+    view = st.radio("Compare with", list(validation.comparisons), format_func=lambda v: VIEWS[v][0], horizontal=True)
+    show_blocks([*view_section(validation, view), *notes_section(validation)])
+
+
+def card() -> None:
+    blocks = model_card(model, validation)
+    file = document(f"Model card: risk of {study.outcome}", blocks)
+    st.download_button(
+        "Download the model card", file, f"model-card-{model.version}.html", "text/html", on_click="ignore"
+    )
+    show_blocks(blocks)
+
+
+TABS = {
+    "Targets": lambda: show_blocks(targets_section(validation, model.robustness)[1:]),
+    "Verdicts": verdicts,
+    "Risk": lambda: show_blocks(risk_section(validation, study)),
+    "Subgroups": lambda: show_blocks(subgroup_section(validation, study)[1:]),
+    "Other models": other_models,
+    "Model card": card,
+}
+# On a phone the tabs wrap, so that none hides beyond the edge.
+st.html(f"<style>{STYLE} .st-key-validation_tab [role=tablist] {{flex-wrap: wrap; row-gap: 0}}</style>")
+show_blocks(summary(validation, study, model.robustness))
+for tab, show in zip(st.tabs(list(TABS), key="validation_tab", on_change="rerun"), TABS.values(), strict=True):
+    if tab.open:
+        with tab:
+            show()

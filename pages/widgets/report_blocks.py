@@ -1,0 +1,25 @@
+"""Placing a report's blocks on a page."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+import streamlit as st
+
+from core.evaluation.report.blocks import Block, Charts, Heading
+from core.evaluation.report.html import as_html
+from pages.widgets.basics import plain, show_chart
+
+
+def show_blocks(blocks: Iterable[Block]) -> None:
+    """Neighbouring texts and tables go as one element."""
+    for is_html, run in groupby(blocks, lambda block: not isinstance(block, Heading | Charts)):
+        if is_html:
+            st.html("".join(map(as_html, run)))
+            continue
+        for block in run:
+            if isinstance(block, Heading):
+                st.header(plain(block.text), anchor=False)
+            elif isinstance(block, Charts):
+                for column, chart in zip(st.columns(len(block.charts)), block.charts, strict=True):
+                    with column:
+                        show_chart(chart.figure, plain(chart.says))
