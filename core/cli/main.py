@@ -12,6 +12,7 @@ from .evaluate import evaluate
 from .findrisc import findrisc
 from .gpa import reproduce_gpa, reproduce_nhanes, train_gpa
 from .predict import predict
+from .reproduce import reproduce_consensus, reproduce_digits
 from .serve import serve
 from .train import train
 
@@ -25,6 +26,8 @@ app.command()(findrisc)
 app.command()(train)
 app.command()(evaluate)
 app.command()(train_gpa)
+reproduce.command("consensus")(reproduce_consensus)
+reproduce.command("digits")(reproduce_digits)
 reproduce.command("gpa")(reproduce_gpa)
 reproduce.command("nhanes")(reproduce_nhanes)
 cohort.command()(physionet2012)

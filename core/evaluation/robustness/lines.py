@@ -15,7 +15,12 @@ CANDIDATE_BATCHES = 20
 def along_line(quorum: Quorum, start: np.ndarray, end: np.ndarray) -> Votes:
     """One vote per position between two patients (fields,). The line is straight in what the members read, so a
     category fades from one option into the other, and every draw of the unknown values has its own line."""
-    first, last = (next(quorum.draws(quorum.encoder.encode(values[None])))[1] for values in (start, end))
+    first, last = (next(quorum.draws(quorum.encoder.encode(values[None])))[1][0] for values in (start, end))
+    return between_inputs(quorum, first, last)
+
+
+def between_inputs(quorum: Quorum, first: np.ndarray, last: np.ndarray) -> Votes:
+    """The same between complete inputs (draws, columns)."""
     nobody = np.zeros(len(POSITIONS), dtype=bool)
     return Votes.of(softmax(quorum.logits(first + POSITIONS[:, None, None] * (last - first))), nobody, nobody)
 

@@ -127,7 +127,8 @@ def line_text(line: Votes, rule: Rule) -> str:
     stretches = [f"{RESULTS[verdicts[run[0]]]} to {POSITIONS[run[-1]]:.0%} of the way" for run in runs[:-1]]
     ending = f"{RESULTS[verdicts[-1]]} {'to the end' if stretches else 'all the way'}"
     apart = 100 * np.ptp(line.members[..., 1], axis=1).max()
-    return f"{text} They are at most {apart:.1f} percentage points apart. The result is {', then '.join([*stretches, ending])}."
+    text += f" They are at most {apart:.1f} percentage points apart."
+    return f"{text} The result is {', then '.join([*stretches, ending])}."
 
 
 def blanking_trial(quorum: Quorum, patient: np.ndarray, share: float) -> tuple[dict[str, int], str]:

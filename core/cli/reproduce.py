@@ -1,0 +1,58 @@
+"""`riskquorum reproduce consensus` and `riskquorum reproduce digits`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..atomic import replacing
+from .console import progress_bars, tell
+from .options import Event, Outcome, PatientId, Seed
+
+if TYPE_CHECKING:
+    from ..evaluation.papers.report import Report
+
+Folder = Annotated[Path, typer.Option("--output", "-o", help="Where to save the tables and figures.", metavar="DIR")]
+DEFAULT_FOLDER = Path("reproduced")
+
+
+def reproduce_consensus(
+    cohort: Annotated[Path, typer.Argument(help="A cohort table. One built with --full allows overlaps up to 100.")],
+    output: Folder = DEFAULT_FOLDER,
+    outcome: Outcome = "died_1y",
+    event: Event = None,
+    patient_id: PatientId = None,
+    seed: Seed = 0,
+) -> None:
+    """Rerun the consensus paper's experiments with its members and protocol, beside the published numbers."""
+    from ..cohorts.any_table import load_cohort
+
+    patients = load_cohort(cohort, outcome, event=event or (), patient_id=patient_id)
+    for warning in patients.warnings:
+        tell(warning)
+    output.mkdir(parents=True, exist_ok=True)  # so that a bad folder stops the command before it trains
+
+    from ..evaluation.papers.consensus import consensus_report
+    from ..evaluation.papers.protocol import Trial
+
+    with progress_bars() as progress:
+        report = consensus_report(Trial.run(patients, seed, progress), progress)
+    _publish(report, output / "consensus.html")
+
+
+def reproduce_digits(output: Folder = DEFAULT_FOLDER, seed: Seed = 0) -> None:
+    """Run the published members and rule on ten classes of MNIST digits. Needs the `digits` extra."""
+    from ..evaluation.papers.digits import DigitTrial, digits_report, load_digits
+
+    digits = load_digits()
+    output.mkdir(parents=True, exist_ok=True)
+    with progress_bars() as progress:
+        report = digits_report(DigitTrial.run(*digits, seed, progress))
+    _publish(report, output / "digits.html")
+
+
+def _publish(report: "Report", file: Path) -> None:
+    print(report.markdown(), end="")
+    with replacing(file) as draft:
+        draft.write_text(report.html(), encoding="utf-8")
+    tell(f"Saved every table and figure in {file}.")

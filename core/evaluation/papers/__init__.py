@@ -1,0 +1,1 @@
+"""The consensus paper's experiments, rerun."""

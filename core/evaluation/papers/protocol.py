@@ -1,0 +1,44 @@
+"""The published set-up: one random 90/10 split, the five published members uncalibrated, and the bare (n, k) rule."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...cohorts.cohort import Cohort
+from ...consensus.fitting import Recipe, fit_uncalibrated
+from ...consensus.quorum import Quorum
+from ...consensus.splits import folds
+from ...consensus.votes import Votes
+from ...progress import Progress, silent
+from ..held_out import HeldOut
+
+
+@dataclass(frozen=True)
+class Trial:
+    training: Cohort
+    test: Cohort
+    quorum: Quorum
+    seed: int
+
+    @classmethod
+    def run(cls, cohort: Cohort, seed: int = 0, progress: Progress = silent) -> "Trial":
+        training, test = (cohort.take(rows) for rows in folds(cohort, 10, seed)[0])
+        return cls(training, test, fit_uncalibrated(training, Recipe("paper", seed=seed), 2, progress), seed)
+
+    def vote(self, values: np.ndarray) -> Votes:
+        """A blank is filled with its expectation, and nothing but the rule refuses anyone."""
+        return self.quorum.vote_on_inputs(self.quorum.complete_inputs(values))
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        votes, fold = self.vote(self.test.values), np.zeros(len(self.test), dtype=int)
+        return HeldOut(self.test, (self.quorum,), fold, votes, votes.verdicts(self.quorum.rule))
+
+    def describe(self) -> str:
+        return (
+            f"{len(self.training):,} rows to train and {len(self.test):,} to test ({self.test.outcome.sum():,} events), "
+            f"{len(self.test.fields)} inputs, seed {self.seed}. The five published members, uncalibrated, with one "
+            "threshold p_t and no familiarity check. Blanks are filled with their expectation. Brackets hold 95% "
+            f"bootstrap intervals. The published figures are from 5,436 MIMIC-III admissions. {self.test.study.source}"
+        ).strip()
