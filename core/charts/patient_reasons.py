@@ -13,7 +13,7 @@ SMALLEST_SCALE = 0.5  # in log-odds, so that trifles never fill the width
 def _row(reason: Reason, scale: float) -> str:
     found, width = reason.finding, 50 * abs(reason.log_odds) / scale
     place = f"left:50%;background:{RAISES}" if reason.log_odds > 0 else f"right:50%;background:{LOWERS}"
-    value = f" <b>{escape(reason.value)}</b> {found.mark}" if found else ""
+    value = f": <b>{escape(reason.value)}</b> <span>{found.mark}</span>" if found else ""
     normal = f"normal {found.reference}" if found and found.reference else ""
     beneath = " · ".join(filter(None, [normal, reason.dissent and f"⇅ {reason.dissent}"]))
     return (
@@ -38,6 +38,8 @@ def reason_bars(reasons: Reasons, risk: float, reference_values: str) -> str:
         f"A typical patient of the cohort, the reference, has a risk of {percent(reasons.reference_risk)}. "
         f"Each bar multiplies those odds, and together they give this patient's {percent(risk)}. {ASSOCIATIONS}"
     )
+    if any(reason.value == "unknown" for reason in values):
+        start += " An unknown value counts as what is plausible given the rest."
     more = f"<details><summary>{len(rest)} more</summary>{_table('By value', rest, scale)}</details>" if rest else ""
     return (
         f'<div class="rq-why"><div class="rq-line">{escape(start)}</div>'

@@ -79,6 +79,7 @@ def result_card(summary: Summary, name: str) -> str:
         icons = hundred_icons(in_hundred(risk.value), risk.sentence)
         rule = rule_sentence(summary.rule, len(risk.members))
         parts += [
+            line("Not the default rule.", rule if summary.rule_changed else "", "rq-warning"),
             f'<div class="rq-number"><div>{_number(risk)}<div class="rq-small">{escape(risk.sentence)}</div></div>'
             f"{icons}</div>",
             line("Track record:", summary.track_record),
@@ -86,22 +87,26 @@ def result_card(summary: Summary, name: str) -> str:
             line("▼ Lowered by", reasons.leading("lowers") if reasons else ""),
             line("Unknown values:", summary.next_step),
             f"<div>{members_chart(risk.members, summary.rule)}",
-            line("Changed rule.", rule, "rq-warning") if summary.rule_changed else line("", rule, "rq-small"),
+            line("", rule, "rq-small"),
             "</div>",
             line(NO_GROUNDS, " "),
         ]
     parts += [line("How values were read:", summary.notes, "rq-small"), line("Units used:", summary.units, "rq-small")]
     card = f'<div class="rq-card" {tone}>{"".join(parts)}</div>'
-    return " ".join(f'<div id="result">{critical_alert(summary.critical)}{card}{phone_bar(summary)}</div>'.split())
+    return " ".join(f'<div id="result">{critical_alert(summary.critical)}{card}{_phone_bar(summary)}</div>'.split())
 
 
-def phone_bar(summary: Summary) -> str:
-    """Stays at the foot of a narrow screen, while the form is in view and the result is not."""
+def _bar(headline: str, critical: str, tone: str = "") -> str:
+    """Stays at the foot of a narrow screen, where the form and the result are never in view together."""
+    jumps = '<a href="#result" target="_self">Result</a><a href="#values" target="_self">Values</a>'
+    alert = "<b>⚠ Critical value</b>" if critical else ""
+    return f'<div class="rq-bar" {tone}><span>{alert}<b>{headline}</b></span>{jumps}</div>'
+
+
+def _phone_bar(summary: Summary) -> str:
     tone, headline = _tone(summary)
-    critical = "<b>⚠ Critical value</b>" if summary.critical else ""
     risk = f" · {escape(percent(summary.risk.value))}" if summary.risk else ""
-    link = '<a href="#result" target="_self">See the result</a>'
-    return f'<div class="rq-bar" {tone}><span>{critical}<b>{headline}{risk}</b></span>{link}</div>'
+    return _bar(headline + risk, summary.critical, tone)
 
 
 def side_by_side(sides: dict[str, tuple[Summary, str]]) -> str:
@@ -117,9 +122,9 @@ def side_by_side(sides: dict[str, tuple[Summary, str]]) -> str:
     return f'<div class="rq-pair">{"".join(cards)}</div>'
 
 
-def waiting_card(headline: str, text: str, critical: str) -> str:
+def waiting_card(headline: str, text: str, name: str, critical: str) -> str:
     """In place of a result. A critical value does not wait for one."""
     said = f'<div class="rq-headline" role="heading" aria-level="2">{escape(headline)}</div>{escape(text)}'
-    bar = f'<div class="rq-bar"><b>⚠ {escape(critical)}</b></div>' if critical else ""
-    card = f'<div class="rq-card"><div role="status">{said}</div></div>'
+    bar = _bar(escape(headline), critical)
+    card = f'<div class="rq-card">{line("", name, "rq-small")}<div role="status">{said}</div></div>'
     return " ".join(f'<div id="result" style="--tone:{NEUTRAL}">{critical_alert(critical)}{card}{bar}</div>'.split())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..clinical.display import format_value
+from ..clinical.field import Field
 from ..clinical.patients import Patients
 from ..explain.contributions import Contributions
 from .findings import Finding, findings
@@ -22,6 +23,10 @@ class Reason:
     lowering: int
     finding: Finding | None = None  # None for an organ system
     value: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.label}: {self.value}" if self.value else self.label
 
     @property
     def factor(self) -> str:
@@ -41,12 +46,20 @@ class Reason:
 @dataclass(frozen=True)
 class Reasons:
     reference_risk: float
-    systems: list[Reason]  # empty where the model's fields are not grouped
+    systems: list[Reason]  # empty where most of the model's fields have no organ system
     values: list[Reason]
 
     def leading(self, direction: str, most: int = 3) -> str:
-        """Such as "Age: 83 years · Lactate: not measured"; "" if nothing points that way."""
-        return " · ".join([f"{one.label}: {one.value}" for one in self.values if one.direction == direction][:most])
+        """Such as "Kidneys (Urea: 52 mg/dL)"; "" if nothing points that way.
+
+        Systems come first because two values that measure much the same thing can get opposite signs.
+        """
+        values = [one for one in self.values if one.direction == direction]
+        named = []
+        for system in (one for one in self.systems if one.direction == direction):
+            first = next((one for one in values if one.finding and one.finding.field.system == system.label), system)
+            named.append(first.name if first.label == system.label else f"{system.label} ({first.name})")
+        return " · ".join((named if self.systems else [one.name for one in values])[:most])
 
 
 def _reason(label: str, shares: np.ndarray, finding: Finding | None = None, value: str = "") -> Reason:
@@ -68,9 +81,8 @@ def patient_reasons(patient: Patients, contributions: Contributions) -> Reasons:
     ]
     system_of = np.array([field.system for field in patient.fields])
     systems = [_reason(name, shares[:, system_of == name].sum(axis=1)) for name in dict.fromkeys(system_of.tolist())]
-    return Reasons(
-        contributions.reference_risk, _largest_first(systems) if len(systems) > 1 else [], _largest_first(values)
-    )
+    grouped = len(systems) > 1 and np.mean(system_of == Field.model_fields["system"].default) < 0.5
+    return Reasons(contributions.reference_risk, _largest_first(systems) if grouped else [], _largest_first(values))
 
 
 def reference_patient(reference: np.ndarray, patient: Patients) -> str:

@@ -14,7 +14,7 @@ from .risk_model import RiskModel
 from .summary import NO_GROUNDS, RANGE_MEANS, Risk, Summary, limits, member_percent, member_vote, percent, rule_sentence
 
 LEADING_REASONS = 6
-FEW_VALUES = 45  # up to so many stand in a table; more would make it too tall
+FEW_VALUES = 60  # up to so many stand in three columns, and more in five
 LONGEST_BAR = 40  # points
 
 
@@ -64,10 +64,10 @@ def _risk(summary: Summary, risk: Risk) -> list[Flowable]:
 def _reason_table(title: str, reasons: list[Reason], scale: float, width: float) -> Flowable:
     rows: list[list[str | Flowable]] = [[title, "Odds", ""]]
     for reason in reasons[:LEADING_REASONS]:
-        label = f"{reason.label} {reason.value}" + " †" * bool(reason.dissent)
+        label = reason.name + " †" * bool(reason.dissent)
         bar = pdf.bar(LONGEST_BAR * abs(reason.log_odds) / scale, RAISES if reason.log_odds > 0 else LOWERS)
         rows.append([label, f"{reason.factor} {reason.direction}", bar])
-    return pdf.table(rows, (width - 122, 77, 45), width=width)
+    return pdf.table(rows, (width - 108, 64, 44), width=width)
 
 
 def _reasons(reasons: Reasons, pattern: str) -> list[Flowable]:
@@ -75,10 +75,12 @@ def _reasons(reasons: Reasons, pattern: str) -> list[Flowable]:
     groups = {"By organ system": reasons.systems, "By value": reasons.values}
     tables = [[_reason_table(title, own, scale, pdf.WIDTH / 2 - 6)] for title, own in groups.items() if own]
     measured_from = f"Against a typical patient, whose risk is {percent(reasons.reference_risk)}."
+    disputed = any(reason.dissent for own in groups.values() for reason in own[:LEADING_REASONS])
+    footnote = "† The networks disagree on the direction. " * disputed
     return [
         pdf.text("Leading reasons", "heading"),
         pdf.columns(*tables, shares=[1] * len(tables)),
-        pdf.text(f"{measured_from} {ASSOCIATIONS} † The networks disagree on the direction. {pattern}", "small"),
+        pdf.text(f"{measured_from} {ASSOCIATIONS} {footnote}{pattern}", "small"),
     ]
 
 
@@ -86,15 +88,16 @@ def _values(patient: Patients) -> list[Flowable]:
     found = findings(patient)
     given = [one for one in found if one.given or one.invalid]
     parts: list[Flowable] = []
-    if len(given) > FEW_VALUES:
-        parts.append(pdf.text("; ".join(f"{one.field.label}: {one.value} {one.mark}".strip() for one in given), "cell"))
-    elif given:
+    if given:
         cells = [
             pdf.text(f"{one.field.label}: {one.value} {one.mark[:1]}", "cell_strong" if one.flag else "cell")
             for one in given
         ]
-        height = -(-len(cells) // 3)
-        parts.append(pdf.columns(*(cells[at * height : (at + 1) * height] for at in range(3)), shares=(1, 1, 1)))
+        across = 3 if len(cells) <= FEW_VALUES else 5
+        height = -(-len(cells) // across)
+        parts.append(
+            pdf.columns(*(cells[at * height : (at + 1) * height] for at in range(across)), shares=[1] * across)
+        )
     if any(one.flag for one in given):
         parts.append(pdf.text("▲ above and ▼ below the usual adult reference range.", "small"))
     for blank in ("unknown", "not measured"):

@@ -25,7 +25,7 @@ HEADLINES = {
     "invalid": "No risk given: check the values",
 }
 NO_GROUNDS = "This result is never grounds for discharge or for limiting treatment."
-RANGE_MEANS = "The range is the spread over the networks and any unknown values, not a confidence interval."
+RANGE_MEANS = "The spread over the networks and any unknown values, not a confidence interval."
 
 
 def percent(risk: float, decimals: int = 0) -> str:
@@ -138,13 +138,14 @@ def _track_record(model: RiskModel, result: Assessments) -> str:
     kind = result.verdict[0] or "ambiguous"
     record = track_record(model.validation, result.rule, kind, group and group.name)
     if record is None:
-        return "Too few held-out patients had this result to give one." if model.validation else ""
+        return "Too few test patients had this result to give one." if model.validation else ""
     got = "no verdict" if kind == "ambiguous" else f"a {kind.replace('_', '-')} verdict"
     where = f"; {field.label}: {group.label if group and record.group else 'any'}" if field else ""
     count = "fewer than 1" if record.events and not record.per_hundred else record.per_hundred
-    said = f"Of 100 patients given {got}, {count} {model.study.event} ({record.patients:,} held-out patients{where})."
-    nearest = rule_sentence(record.rule, result.members.shape[1])
-    return said if record.exact else f"{said} This is for the nearest rule on record. {nearest}"
+    counted = f"{record.patients:,} patients the model had not seen{where}"
+    said = f"Of 100 patients given {got}, {count} {model.study.event} ({counted})."
+    nearest = " and ".join("never" if risk is None else threshold_text(risk) for risk in threshold_risks(record.rule))
+    return said if record.exact else f"{said} Counted at the nearest thresholds on record, {nearest}."
 
 
 def summarise(model: RiskModel, result: Assessments, in_full: bool = True) -> Summary:

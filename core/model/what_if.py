@@ -39,7 +39,7 @@ class Curve:
             said = f"The risk stays at {percent(risk[most])} whatever the value of {self.field.label}."
         else:
             said = (
-                f"With the other values unchanged, the risk is lowest ({percent(risk[least])}) at {self.field.label} "
+                f"With the other values held still, the risk is lowest ({percent(risk[least])}) at {self.field.label} "
                 f"{labels[least]} and highest ({percent(risk[most])}) at {labels[most]}."
             )
         return said + (" A gap is where the model would give no risk." if np.isnan(risk).any() else "")

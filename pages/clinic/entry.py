@@ -17,7 +17,8 @@ from pages.clinic.inputs import Input, choice, css_text, field_label, label_text
 from pages.widgets.basics import settings
 from pages.widgets.current_patient import FORM, SYSTEM, patient_serial
 
-REWRITES = "patient_rewrites"
+REWRITES, EACH_UNIT = "patient_rewrites", "patient_each_unit"
+BLANKS = {"required": "required", "routine": "", "if_measured": "blank means not measured"}
 
 
 def _on_change(key: str, change: Callable[[Form, Any], Form], typing: bool = True) -> dict[str, Any]:
@@ -75,67 +76,60 @@ def _unit_choice(form: Form, index: int) -> Input:
 def _cell(form: Form, index: int) -> Input:
     field, text = form.fields[index], form.shown(index)
     key, unit = cell_key("cell", index, field), form.units[field.name]
-    options = _on_change(key, lambda form, typed: form.with_cell(field.name, typed or "", unit))
-    if not field.is_category:
-        return text_box(field_label(field, unit), text, key, **options)
     labels = {option.name: option.label for option in field.options}
-    # A file's invalid answer stays on show until it is replaced.
-    return choice(
-        label_text(field.label), labels | {text: labels.get(text, text)} if text else labels, text, key, **options
-    )
+    if labels and text and text not in labels:  # a file's invalid answer stays on show until it is replaced
+        labels[text], key = text, f"{key}_invalid"
+    options = _on_change(key, lambda form, typed: form.with_cell(field.name, typed or "", unit))
+    if labels:
+        return choice(label_text(field.label), labels, text, key, **options)
+    return text_box(field_label(field, unit), text, key, **options)
 
 
-def _hint(index: int, found: Finding, unit: Unit | None, sex: str | None) -> str:
+def _hint(index: int, found: Finding, unit: Unit | None, sex: str | None, if_blank: str) -> str:
     """The line under a box, as CSS: a caption apiece would double the page's elements."""
     field, box = found.field, f'[class*="st-key-cell_{index}_"]'
     normal = format_reference(field, unit, sex).removesuffix(f" {unit.name}") if unit else ""
     state = "✕ invalid" if found.invalid else found.mark
-    required = "Required" if field.role == "required" and not found.given else ""
-    said = [
-        state,
-        required,
-        normal and f"normal {normal}",
-        field.help,
-        "" if found.applies else "not used for this patient",
-    ]
-    alarm = ""
-    if state:
-        colour = "var(--rq-red)" if found.invalid else "var(--rq-amber)"
-        alarm = f"{box}::after{{color:{colour};font-weight:600}}{box} input{{font-weight:700;color:{colour}}}"
-    text = " · ".join(filter(None, said))
-    return f"{box}::after{{content:{css_text(text)}}}{alarm}" if text else ""
+    said = [state or ("" if found.given else if_blank), normal and f"normal {normal}", field.help]
+    text = " · ".join(filter(None, said if found.applies else [state, "not used for this patient"]))
+    style = f"{box}::after{{content:{css_text(text)}}}" if text else ""
+    colour = "--rq-red" if found.invalid else "--rq-amber"
+    return style + (f"{box}::after,{box} input{{color:var({colour});font-weight:600}}" if state else "")
 
 
 def show_entry(model: RiskModel, form: Form) -> list[Input]:
     """Returns what each input holds."""
-    serial, inputs = patient_serial(), []
     if form.fictional:
-        st.html(f'<div class="rq-wide"><b>{escape(form.name)}.</b> These values are no real person’s.</div>')
+        advice = "" if settings().fictional_only else "For a real one, choose New patient."
+        st.html(f'<div class="rq-wide"><b>{escape(form.name)}.</b> {advice}</div>')
     elif model.study.confirmation:
-        confirm = _on_change(key := f"confirmed_{serial}", lambda form, yes: replace(form, confirmed=yes))
+        confirm = _on_change(key := f"confirmed_{patient_serial()}", lambda form, yes: replace(form, confirmed=yes))
         st.checkbox(label_text(model.study.confirmation), form.confirmed, key, width="stretch", **confirm)
 
-    each_unit = st.session_state.get("patient_each_unit")
-    for section in dict.fromkeys(field.section for field in form.fields):
-        own = [index for index, field in enumerate(form.fields) if field.section == section]
-        optional = all(form.fields[index].role == "if_measured" for index in own)
-        blank = "blank means not measured" if optional else "leave blank what is unknown"
-        st.html(f'<h2 class="rq-wide rq-section">{escape(section)} <small>{blank}</small></h2>')
-        for index in own:
+    found, sex, each_unit = findings(form.patient), sex_of(form.patient), st.session_state.get(EACH_UNIT)
+    inputs, hints = [], []
+    for number, section in enumerate(dict.fromkeys(field.section for field in form.fields)):
+        own = {index: field for index, field in enumerate(form.fields) if field.section == section}
+        optional = all(field.role == "if_measured" for field in own.values())
+        note = BLANKS["if_measured"] if optional else "leave blank what is unknown"
+        anchor = "" if number else ' id="values"'
+        st.html(f'<h2 class="rq-wide rq-section"{anchor}>{escape(section)} <small>{note}</small></h2>')
+        for index, field in own.items():
             inputs.append(_cell(form, index))
-            if form.fields[index].ask_unit or (each_unit and len(form.fields[index].units) > 1):
+            if field.ask_unit or (each_unit and len(field.units) > 1):
                 inputs.append(_unit_choice(form, index))
-
-    st.html('<h2 class="rq-wide rq-section">Optional</h2>')
-    if not form.fictional:
-        rename = _on_change(key := f"identifier_{serial}", lambda form, text: replace(form, id=text.strip()))
-        inputs.append(text_box("Identifier, for the report", form.id, key, **rename))
-    if any(len(field.units) > 1 for field in form.fields) and not settings().fictional_only:
-        st.toggle("Choose each field’s unit", key="patient_each_unit", persist_state="session")
-
-    sex = sex_of(form.patient)
-    hints = [
-        _hint(index, found, form.units[found.field.name], sex) for index, found in enumerate(findings(form.patient))
-    ]
+            if_blank = "" if optional else BLANKS[field.role]
+            hints.append(_hint(index, found[index], form.units[field.name], sex, if_blank))
+    if not settings().fictional_only:
+        inputs += _show_extras(form)
     st.html(f"<style>{''.join(hints)} </style>")
+    return inputs
+
+
+def _show_extras(form: Form) -> list[Input]:
+    st.html('<h2 class="rq-wide rq-section">Optional</h2>')
+    rename = _on_change(key := f"identifier_{patient_serial()}", lambda form, text: replace(form, id=text.strip()))
+    inputs = [] if form.fictional else [text_box("Identifier, for the report", form.id, key, **rename)]
+    if any(len(field.units) > 1 for field in form.fields):
+        st.toggle("Choose each field’s unit", key=EACH_UNIT, persist_state="session")
     return inputs

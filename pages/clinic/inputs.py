@@ -62,4 +62,5 @@ def hide_while_edited(inputs_key: str, result_key: str, assessed: list[Input]) -
     unchanged = ",".join(one.unchanged for one in assessed) or "*"
     edited = f".st-key-patient_page:has(.st-key-{inputs_key} :is(input[type=text],[role=radio]):not({unchanged}))"
     result = f"{edited} .st-key-{result_key}"
-    st.html(f"<style>{result}>*{{visibility:hidden;opacity:0}}{result}::before{{display:block}}</style>")
+    hidden = f"{result}>*{{visibility:hidden;opacity:0}}{result}{{height:var(--rq-waiting);overflow:hidden;flex:none}}"
+    st.html(f"<style>{hidden}{result}::before{{display:block}}</style>")

@@ -37,8 +37,10 @@ def show_result(model: RiskModel, form: Form) -> None:
             about.append(("Range", RANGE_MEANS))
             _show_tabs(model, form, result, summary)
     else:
-        st.markdown(waiting_card(*_waiting_for(model, form), critical_values(patient)[0]), unsafe_allow_html=True)
-    st.html("".join(line(f"{heading}:", text) for heading, text in about) or "<div></div>")
+        card = waiting_card(*_waiting_for(model, form), form.name, critical_values(patient)[0])
+        st.markdown(card, unsafe_allow_html=True)
+    if about:
+        st.html("".join(line(f"{heading}:", text) for heading, text in about))
 
 
 def _waiting_for(model: RiskModel, form: Form) -> tuple[str, str]:
@@ -46,7 +48,7 @@ def _waiting_for(model: RiskModel, form: Form) -> tuple[str, str]:
         return "Confirm to see the result", f"Tick the box above the form if it is true: {model.study.confirmation}."
     if settings().fictional_only:
         return "No patient yet", "Choose a fictional example."
-    return "No patient yet", "Enter the values you have, or choose a fictional example. Tab moves to the next box."
+    return "No patient yet", "Enter the values you have, or choose a fictional example."
 
 
 def _offer_other_system(form: Form) -> None:
@@ -77,7 +79,7 @@ def _show_tabs(model: RiskModel, form: Form, result: Assessments, summary: Summa
             show_what_if(model, form, result, summary.reasons)
     if rule.open:
         with rule:
-            show_rule_controls(model)
+            show_rule_controls(model, summary)
 
 
 def _report(model: RiskModel, result: Assessments, summary: Summary, name: str) -> bytes:

@@ -5,7 +5,8 @@ import streamlit as st
 from core.consensus.rule import NEVER, Rule
 from core.evaluation.track_record import THRESHOLDS
 from core.model.risk_model import RiskModel
-from core.model.summary import threshold_text
+from core.model.summary import Summary, threshold_text
+from pages.widgets.basics import plain
 
 RULE = "patient_rule"
 K, LOWER, HIGHER = CONTROLS = "rule_k", "rule_lower", "rule_higher"
@@ -24,7 +25,7 @@ def _changed() -> None:
     state[RULE] = Rule(k=state[K], thresholds=(state[LOWER], state[HIGHER]))
 
 
-def show_rule_controls(model: RiskModel) -> None:
+def show_rule_controls(model: RiskModel, summary: Summary) -> None:
     rule, members = current_rule(model), len(model.quorum.networks)
     st.session_state.update(dict(zip(CONTROLS, (rule.k, *rule.thresholds), strict=True)))
     lower, higher = (sorted({*THRESHOLDS, default}) for default in model.rule.thresholds)
@@ -41,5 +42,6 @@ def show_rule_controls(model: RiskModel) -> None:
             "Higher risk if above", higher, key=HIGHER, on_change=_changed,
             format_func=lambda threshold: "Never" if threshold >= NEVER else threshold_text(threshold),
         )  # fmt: skip
+    st.markdown(f"**{summary.headline}.** {plain(summary.track_record)}")
     st.caption("The verdict and its track record follow; the risk does not change. “New patient” restores the default.")
     st.button("Restore the default rule", on_click=reset_rule, disabled=rule == model.rule)

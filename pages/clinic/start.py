@@ -40,5 +40,5 @@ def show_start(model: RiskModel, form: Form) -> None:
             )
     if settings().fictional_only:
         st.caption("This demonstration takes no real patient: choose an example.")
-    elif any(field.loinc for field in model.fields):
+    elif sum(bool(field.loinc) for field in model.fields) > 1:  # not for the age alone
         show_import(model)

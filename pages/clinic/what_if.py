@@ -57,8 +57,12 @@ def show_what_if(model: RiskModel, form: Form, result: Assessments, reasons: Rea
             st.markdown(f"**{plain(change_sentence(result, after))}**")
             st.html(side_by_side({k: (summarise(model, r, False), _values(f, typed)) for k, (r, f) in sides.items()}))
             marked["What if"] = after
-        if chosen and not changed.patient.problems[0]:
-            _show_curve(model, changed, chosen[-1], marked if set(typed) <= {chosen[-1]} else {"What if": after})
+            if changed.patient.problems[0]:
+                changed = form
+            elif typed != chosen[-1:]:  # other values changed too, so the patient as entered is off this curve
+                del marked["As entered"]
+        if chosen:
+            _show_curve(model, changed, chosen[-1], marked)
     hide_while_edited("what_if_entry", "what_if_result", list(inputs.values()))
 
 
@@ -66,5 +70,5 @@ def _show_curve(model: RiskModel, form: Form, index: int, marked: dict[str, Asse
     from core.charts.what_if import curve_chart  # only this tab needs Plotly
 
     curve = risk_curve(model, form.patient, index, next(iter(marked.values())).rule)
-    covers = "The curve follows the value chosen last, over the range that the model learnt from."
+    covers = "The chart follows the value chosen last, over the range that the model learnt from."
     show_chart(curve_chart(curve, marked), f"{plain(curve.sentence)} {covers}")

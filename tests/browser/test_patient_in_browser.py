@@ -1,0 +1,201 @@
+import json
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from core.model.assessment import assess
+from core.model.summary import percent
+
+TYPED = {
+    "Age": "52", "Height": "175", "Weight": "80", "Glasgow Coma Scale": "15", "Heart rate": "72",
+    "Systolic pressure": "122", "Diastolic pressure": "70", "Temperature": "36,8", "Urine, hours 24–48": "2100",
+    "Sodium": "139", "Potassium": "4,1", "Bicarbonate": "25", "Urea (BUN)": "14", "Creatinine": "1,4", "Glucose": "110",
+    "Magnesium": "2", "Hematocrit": "39", "White cells": "8", "Platelets": "230",
+}  # fmt: skip
+# Looks in the same task as the edit, before any answer from the server could arrive.
+SHOWN_RIGHT_AFTER_A_CLICK = """async button => {
+    button.click();
+    await Promise.resolve();
+    return document.querySelector('#result').checkVisibility({visibilityProperty: true});
+}"""
+
+
+class Clinic:
+    def __init__(self, page, server, settle):
+        self.page, self.settle, self.card = page, lambda: settle(page), page.locator("#result .rq-card")
+        page.goto(server.url)
+        self.settle()
+
+    def box(self, label):
+        return self.page.locator(f'.st-key-entry input[aria-label^="{label}"]')
+
+    def enter(self, label, text):
+        self.box(label).fill(text)
+        self.box(label).press("Enter")
+        self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).click()
+        self.settle()
+
+    def confirm(self):
+        self.page.locator(".st-key-entry").get_by_text("This is an adult ICU patient").click()
+        self.settle()
+
+    def says(self, words):
+        expect(self.card).to_contain_text(words)
+        expect(self.card).to_be_visible()
+
+    @property
+    def members(self):
+        expect(self.card).to_be_visible()
+        return self.page.locator(".rq-members").inner_text()
+
+
+@pytest.fixture
+def clinic(new_page, server, settle):
+    return Clinic(new_page(locale="de-DE"), server, settle)
+
+
+def test_a_typed_patient_gets_a_verdict_a_refusal_and_a_report(clinic, model):
+    page = clinic.page
+    clinic.confirm()
+    clinic.enter("Age", "52")
+    clinic.says("too little is known")
+    for label, text in TYPED.items():  # as fast as a browser can, without waiting for the page
+        clinic.box(label).fill(text)
+    clinic.enter("Identifier", "=1+1 <b>![x](http://127.0.0.1:9/x)")
+    clinic.says(f"{percent(assess(model, TYPED).risk[0])} risk of death within a year")
+    clinic.says("Creatinine 1.4 mg/dL")
+    clinic.says("=1+1 <b>![x](http://127.0.0.1:9/x)")
+    expect(page.get_by_role("heading", name="Lower risk")).to_be_in_viewport()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    (sheet,) = PdfReader(download.value.path()).pages
+    assert "Creatinine: 1.4 mg/dL" in sheet.extract_text() and "=1+1 <b>" in sheet.extract_text()
+
+    clinic.enter("Troponin T", "14")
+    clinic.says("needs its unit")
+    page.get_by_role("radiogroup", name="Unit of Troponin T").get_by_text("ng/L").click()
+    clinic.says("Troponin T 14 ng/L")
+    clinic.enter("Creatinine", "88")
+    clinic.says("the unit is probably µmol/L")
+    expect(page.locator(".rq-risk")).to_have_count(0)
+
+
+def test_no_result_stands_beside_other_values(clinic):
+    clinic.click("Lower risk")
+    age = clinic.box("Age").input_value()
+    clinic.box("Age").press("End")
+    clinic.box("Age").press("0")
+    assert not clinic.card.is_visible() and not clinic.page.locator(".rq-why").is_visible()
+    clinic.box("Age").press("Backspace")
+    assert clinic.card.is_visible() and clinic.box("Age").input_value() == age
+    assert not clinic.page.locator(".st-key-entry [role=radio][aria-checked=false]").first.evaluate(
+        SHOWN_RIGHT_AFTER_A_CLICK
+    )
+    clinic.says("with changes")
+    clinic.enter("Age", '600"]{}</style>')
+    clinic.says("Status: invalid")
+
+
+def test_units_and_other_pages_change_nothing(clinic):
+    clinic.click("Lower risk")
+    clinic.enter("Creatinine", "1,4")
+    members, icu = clinic.members, clinic.box("Type of ICU").input_value()
+    for system, shown in [("SI", "124"), ("Conventional", "1,4"), ("SI", "124")]:
+        clinic.click(f"{system} units", "radio")
+        assert (clinic.box("Creatinine").input_value(), clinic.members) == (shown, members)
+    clinic.says("Creatinine 124 µmol/L")
+    clinic.page.get_by_role("link", name="See this pattern").click()
+    expect(clinic.page.get_by_text("(this patient)")).to_be_visible()
+    for title in ("Diabetes self-check", "Patient"):
+        clinic.click(title, "link")
+    assert (clinic.box("Creatinine").input_value(), clinic.box("Type of ICU").input_value()) == ("124", icu)
+    assert clinic.members == members
+    clinic.page.get_by_role("button", name="Clear value").click()
+    clinic.says("Type of ICU: any")
+
+
+def test_what_if_and_the_rule_leave_the_patient_alone(clinic):
+    page = clinic.page
+    clinic.click("Split vote")
+    members = clinic.members
+    clinic.click("What if", "tab")
+    expect(page.locator(".js-plotly-plot")).to_be_visible()
+    box = page.locator(".st-key-what_if_entry input")
+    for text, risks in [(clinic.box(box.get_attribute("aria-label").removeprefix("New ")).input_value(), 2), ("-5", 1)]:
+        box.fill(text)
+        assert not page.locator(".js-plotly-plot").is_visible()
+        box.press("Enter")
+        expect(page.locator(".rq-pair .rq-risk:visible")).to_have_count(risks)
+    assert clinic.members == members
+
+    clinic.click("Advanced", "tab")
+    page.get_by_role("combobox", name="Networks that must agree").click()
+    clinic.click("1 of 5", "option")
+    clinic.says("Status: accepted")
+    clinic.says("-risk verdict, ")
+    clinic.click("Restore the default rule")
+    clinic.says("Of 100 patients given no verdict")
+
+
+def creatinine(patient, value, date):
+    code = {"coding": [{"system": "http://loinc.org", "code": "2160-0"}]}
+    return {
+        "resourceType": "Observation", "status": "final", "subject": {"reference": f"Patient/{patient}"},
+        "effectiveDateTime": date, "code": code, "valueQuantity": {"value": value, "unit": "umol/L"},
+    }  # fmt: skip
+
+
+def test_a_bundle_fills_the_form_one_patient_at_a_time(clinic):
+    page = clinic.page
+    sodium = creatinine("b", 131, "2024-01-01") | {"valueQuantity": {"value": 131, "unit": "mmol/L"}}
+    sodium["code"]["coding"][0]["code"] = "2951-2"
+    resources = [{"resourceType": "Patient", "id": name, "birthDate": "1950-01-01"} for name in "ab"]
+    resources += [creatinine("a", 90, "2024-03-09"), creatinine("b", 210, "2024-03-10"), sodium]
+    bundle = json.dumps({"resourceType": "Bundle", "entry": [{"resource": one} for one in resources]})
+
+    def upload(text):
+        file = {"name": "ward.json", "mimeType": "application/json", "buffer": text.encode()}
+        page.locator("input[type=file]").set_input_files(file)
+
+    def choose(name):
+        page.get_by_role("combobox", name="The file holds 2 patients").click()
+        clinic.click(name, "option")
+
+    clinic.enter("Age", "33")
+    page.get_by_text("Import a FHIR bundle").click()
+    upload(bundle[:-9])
+    expect(page.get_by_text("not valid JSON")).to_be_visible()
+    assert clinic.box("Age").input_value() == "33"
+    upload(bundle)
+    choose("b")
+    expect(page.get_by_role("row", name="Creatinine 210 µmol/L 2024-03-10")).to_be_visible()
+    assert [clinic.box(label).input_value() for label in ("Age", "Creatinine (µmol/L)", "Sodium")] == ["74", "210", ""]
+    clinic.confirm()
+    clinic.enter("Heart rate", "77")
+    page.get_by_text("Also use old or undated values").click()
+    clinic.says("Old or undated values were used for Sodium")
+    assert [clinic.box(label).input_value() for label in ("Sodium", "Heart rate")] == ["131", "77"]
+    choose("a")
+    clinic.says("Confirm to see the result")
+    assert [clinic.box(label).input_value() for label in ("Creatinine", "Sodium", "Heart rate")] == ["90", "", ""]
+    clinic.click("New patient")
+    expect(page.get_by_text("The file holds")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(360, "light"), (1366, "dark")])
+def test_the_verdict_stays_in_view_and_nothing_is_clipped(new_page, server, settle, width, scheme):
+    clinic = Clinic(page := new_page(width=width, color_scheme=scheme), server, settle)
+    clinic.click("Higher risk")
+    clinic.enter("Arterial saturation", "96")
+    expect(page.locator(".rq-bar" if width == 360 else ".rq-headline")).to_be_in_viewport()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    found = Axe().run(page, context=".st-key-patient_page").response["violations"]
+    assert [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")] == []
+    if width == 360:
+        page.get_by_role("link", name="Result", exact=True).click()
+        expect(page.locator(".rq-headline")).to_be_in_viewport()

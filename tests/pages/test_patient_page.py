@@ -1,0 +1,122 @@
+import re
+
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.clinical.form import Form
+from core.clinical.reading import read_patients
+from core.model.assessment import assess
+from core.model.folder import save_model
+from core.model.summary import percent
+from core.paths import ROOT
+from core.serving.options import ServeOptions
+from pages.widgets.basics import settings
+from pages.widgets.current_patient import FORM
+
+
+def start():
+    app = AppTest.from_file(ROOT / "pages" / "navigation.py", default_timeout=60).run()
+    assert not app.exception
+    return app
+
+
+@pytest.fixture
+def app():
+    return start()
+
+
+@pytest.fixture
+def serving(monkeypatch):
+    """`serving(demo=True)` starts the page under other options."""
+
+    def serve(**options):
+        monkeypatch.setattr(ServeOptions, "from_environment", lambda host, port: ServeOptions(**options))
+        settings.cache_clear()
+        return start()
+
+    yield serve
+    settings.cache_clear()
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label or widget.label.startswith(f"{label} ("))
+
+
+def press(app, label):
+    assert not labelled(app.button, label).click().run().exception
+
+
+def enter(app, label, text):
+    assert not labelled(app.text_input, label).set_value(text).run().exception
+
+
+def card(app):
+    return re.sub("<[^>]+>", "", next(one.value for one in app.markdown if "rq-card" in one.value))
+
+
+def test_an_untouched_page_is_empty_and_has_no_verdict(app):
+    assert {box.value for box in app.text_input} == {""} and {box.value for box in app.selectbox} == {None}
+    assert "No patient yet" in card(app) and "%" not in card(app)
+
+
+def test_a_real_patient_is_confirmed_afresh_but_a_critical_value_does_not_wait(app):
+    enter(app, "Age", "40")
+    enter(app, "Potassium", "7")
+    assert "Confirm to see" in card(app) and "critically high" in card(app)
+    app.checkbox[0].check().run()
+    assert "Status: insufficient" in card(app) and "%" not in card(app)
+    press(app, "New patient")
+    assert not app.checkbox[0].value and {box.value for box in app.text_input} == {""}
+
+
+def test_each_example_shows_what_predict_gives(app, model):
+    for example in model.examples:
+        press(app, example.title)
+        result = assess(model, example.values)
+        assert f"Status: {example.status}" in card(app)
+        assert (f"{percent(result.risk[0])} risk of" in card(app)) == (example.status in ("accepted", "ambiguous"))
+
+
+def test_the_next_patient_keeps_nothing_of_the_last(app):
+    press(app, "Lower risk")
+    alone = card(app), [box.value for box in app.text_input]
+    press(app, "Higher risk")
+    enter(app, "Creatinine", "3,3")
+    enter(app, "Cholesterol", "222")
+    assert "Creatinine 3.3 mg/dL" in card(app) and "with changes" in card(app)
+    press(app, "Lower risk")
+    assert (card(app), [box.value for box in app.text_input]) == alone
+
+
+def test_numbers_typed_under_the_wrong_system_can_be_reread(app):
+    enter(app, "Creatinine", "88")
+    assert "Status: invalid" in card(app) and "probably µmol/L" in card(app)
+    press(app, "I typed all lab values in SI units")
+    assert labelled(app.text_input, "Creatinine (µmol/L)").value == "88" and "invalid" not in card(app)
+
+
+def test_an_invalid_answer_from_a_file_stays_until_it_is_replaced(app, model):
+    cells = {"age": "70", "sex": "x"}
+    app.session_state[FORM] = Form.of(read_patients(pd.DataFrame([cells]), model.fields), cells)
+    assert labelled(app.run().selectbox, "Sex").value == "x" and "Status: invalid" in card(app)
+    labelled(app.selectbox, "Sex").set_value("male").run()
+    assert labelled(app.segmented_control, "Sex").value == "male" and "invalid" not in card(app)
+
+
+def test_a_demo_on_a_network_offers_only_the_examples(serving):
+    app = serving(demo=True, host="0.0.0.0")
+    press(app, "Higher risk")
+    assert "Status: accepted" in card(app) and not app.expander and not app.file_uploader
+    app.session_state["patient_tab"] = "What if"
+    assert app.run().multiselect and all(box.disabled for box in app.text_input)
+
+
+@pytest.mark.parametrize("tab", ["Why", "What if", "Advanced"])
+def test_another_model_brings_its_own_form_and_wording(serving, small_model, tmp_path, tab):
+    save_model(small_model, tmp_path / "model")
+    app = serving(model=tmp_path / "model")
+    assert {"Marker", "Pressure", "Noise"} < {box.label for box in app.text_input}
+    app.session_state["patient_tab"] = tab
+    press(app, small_model.examples[0].title)
+    assert f"risk of {small_model.study.outcome}" in card(app) and "ICU" not in card(app)
