@@ -1,7 +1,6 @@
 """Each member's temperature and class offsets, fitted on rows that it was not trained on."""
 
 import numpy as np
-from scipy.optimize import minimize
 
 from .networks import softmax
 
@@ -10,6 +9,8 @@ PRIOR_STRENGTH = 2.0
 
 
 def _fit_member(logits: np.ndarray, one_hot: np.ndarray) -> np.ndarray:
+    from scipy.optimize import minimize  # slow to import, and the pages reach this module through the targets
+
     unchanged = np.array([1.0] + [0.0] * logits.shape[1])
 
     def loss_and_gradient(parameters: np.ndarray) -> tuple[float, np.ndarray]:

@@ -84,7 +84,8 @@ class ConsensusClassifier(ClassifierMixin, BaseEstimator):
         fitted = self.quorum_.rule
         limits = fitted.thresholds if thresholds is None else thresholds
         per_class = np.full(len(self.classes_), limits) if np.ndim(limits) == 0 else np.asarray(limits)
-        rule = Rule(k=fitted.k if k is None else k, thresholds=tuple(per_class))
+        cardiac = fitted.cardiac if thresholds is None else None
+        rule = Rule(k=fitted.k if k is None else k, thresholds=tuple(per_class), cardiac=cardiac)
         rule.check(self.n, len(self.classes_))
         return rule
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..clinical.cardiac import cardiac_groups
 from ..clinical.field import Field
 from ..cohorts.cohort import Cohort
 from ..privacy import SMALLEST_GROUP
@@ -17,7 +18,7 @@ from .members import STEP, train_members
 from .quorum import Quorum, judged_columns
 from .rule import Rule
 from .splits import folds
-from .thresholds import choose_rule
+from .thresholds import cardiac_floor, choose_rule
 from .unknowns import draw_order
 from .votes import Votes
 
@@ -116,5 +117,6 @@ def fit_quorum(cohort: Cohort, recipe: Recipe, progress: Progress = silent) -> Q
         return replace(quorum, networks=quorum.networks.rescaled(scale, offset), familiarity=familiarity)
 
     votes = Votes.join([calibrated(trial).vote(values) for trial, values in pairs], held_out)
-    rule = choose_rule(votes, cohort.outcome[np.sort(np.concatenate(held_out))], final.rule.k)
-    return replace(calibrated(final), rule=rule)
+    voted_on, k = cohort.take(np.sort(np.concatenate(held_out))), final.rule.k
+    floor = cardiac_floor(votes, voted_on.outcome, cardiac_groups(cohort.fields, voted_on.values), k)
+    return replace(calibrated(final), rule=choose_rule(votes, voted_on.outcome, k, floor))

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..clinical.cardiac import cardiac_groups
 from .encoding import Encoder, as_read
 from .familiarity import Familiarity
 from .gaussian import Gaussian
@@ -111,4 +112,5 @@ class Quorum:
         votes = self.vote_on_inputs(self.encoder.encode(values))
         votes.insufficient[:] = self.insufficient(values)
         votes.unfamiliar[:] = (self.oddness(values) > self.familiarity.limits).any(axis=1) & ~votes.insufficient
+        votes.cardiac[:] = cardiac_groups(self.encoder.fields, values).any(axis=1)
         return votes

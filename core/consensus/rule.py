@@ -21,16 +21,26 @@ def ranked(probabilities: np.ndarray) -> np.ndarray:
 class Rule(Record):
     k: int
     thresholds: tuple[float, ...]  # one per class
+    cardiac: tuple[float, ...] | None = None  # stricter ones, where cardiac patients' verdicts would else fall short
 
     def check(self, members: int, classes: int) -> None:
         if not 1 <= self.k <= members:
             raise InputError(f"k must be from 1 to the number of members, {members}; got {self.k}.")
-        if len(self.thresholds) != classes or not all(0 <= threshold <= 1 for threshold in self.thresholds):
-            raise InputError(f"Each of the {classes} classes needs a threshold from 0 to 1; got {self.thresholds}.")
+        for thresholds in (self.thresholds, self.cardiac or self.thresholds):
+            if len(thresholds) != classes or not all(0 <= threshold <= 1 for threshold in thresholds):
+                raise InputError(f"Each of the {classes} classes needs a threshold from 0 to 1; got {thresholds}.")
 
-    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+    def applied(self, cardiac: np.ndarray | bool) -> np.ndarray:
+        """(rows,) who is a cardiac patient → (rows, classes) their thresholds."""
+        return np.where(np.asarray(cardiac)[..., None], self.cardiac or self.thresholds, self.thresholds)
+
+    def for_patient(self, cardiac: bool) -> "Rule":
+        return Rule(k=self.k, thresholds=tuple(self.applied(cardiac)))
+
+    def decide(self, probabilities: np.ndarray, cardiac: np.ndarray | bool = False) -> np.ndarray:
         """(rows, members, classes) → (rows,) the class that is the verdict, or NO_VERDICT."""
         self.check(*probabilities.shape[-2:])
         support = ranked(probabilities)[..., self.k - 1, :]
         leader = support.argmax(axis=-1)
-        return np.where(support.max(axis=-1) > np.take(self.thresholds, leader), leader, NO_VERDICT)
+        exceeds = np.take_along_axis(support > self.applied(cardiac), leader[..., None], axis=-1)[..., 0]
+        return np.where(exceeds, leader, NO_VERDICT)

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .calibration import fit_calibration
+from .networks import softmax
 from .rule import NEVER, Rule
 from .votes import Votes
 
 GRID = np.append(np.arange(500, 1000, 5) / 1000, NEVER)
 FEWEST_VERDICTS = 20  # fewer than this cannot show that a target is met
+SMALLEST_CARDIAC_GROUP = 300
 MOST_DOUBT = 1.25  # the chance of error that any member may see in a verdict, against that of giving it to everyone
 
 
@@ -29,13 +32,39 @@ def _margin(hits: np.ndarray, count: np.ndarray | int, target: float) -> np.ndar
     return (hits - target * count) / np.sqrt(np.maximum(count, 1) * target * (1 - target))
 
 
-def choose_rule(calibration_votes: Votes, outcome: np.ndarray, k: int, targets: Targets = TARGETS) -> Rule:
+def _group_thresholds(votes: Votes, outcome: np.ndarray, k: int, targets: Targets) -> np.ndarray:
+    """(2,) the lowest thresholds at which each verdict meets its target in one group.
+
+    A group has too few verdicts to count errors at every threshold, so they are expected from risks that have been
+    recalibrated on the group.
+    """
+    logits = np.log(votes.pooled)
+    scale, offset = fit_calibration(logits[:, None], outcome)
+    beyond = votes.firm[:, k - 1, :, None] > GRID
+    hits = (softmax(logits * scale + offset)[..., None] * beyond).sum(axis=0)
+    return GRID[(hits >= np.array(targets.right)[:, None] * beyond.sum(axis=0)).argmax(axis=1)]
+
+
+def cardiac_floor(calibration_votes: Votes, outcome: np.ndarray, groups: np.ndarray, k: int) -> np.ndarray:
+    """(classes,) thresholds that are strict enough for each of the cardiac `groups` (rows, groups) that is large."""
+    floor = np.zeros(calibration_votes.firm.shape[-1])
+    for rows in groups.T & calibration_votes.answerable:
+        if len(floor) == 2 and rows.sum() >= SMALLEST_CARDIAC_GROUP:
+            floor = np.maximum(floor, _group_thresholds(calibration_votes.take(rows), outcome[rows], k, TARGETS))
+    return floor
+
+
+def choose_rule(
+    calibration_votes: Votes, outcome: np.ndarray, k: int, floor: np.ndarray | float = 0, targets: Targets = TARGETS
+) -> Rule:
     """A class whose verdicts cannot meet their own target gets the threshold NEVER.
 
     With two classes, the pair is the one whose narrowest margin over all four targets is widest, since that pair is
     the likeliest to hold on new patients. With more, each class gets the lowest threshold that meets the accuracy.
+    A cardiac patient's thresholds are never under `floor`, and the targets count that in.
     """
     support = calibration_votes.firm[:, k - 1] * calibration_votes.answerable[:, None]
+    support[calibration_votes.cardiac[:, None] & (support <= floor)] = 0
     classes = support.shape[1]
     choices = []
     for label, target in enumerate(targets.right if classes == 2 else [targets.accuracy] * classes):
@@ -57,4 +86,6 @@ def choose_rule(calibration_votes: Votes, outcome: np.ndarray, k: int, targets: 
     narrowest = np.minimum(overall, np.minimum(lower[3], higher[3]))
     # Where one verdict's margin is the narrowest, the other's threshold is free: it then answers the most patients.
     row, column = np.unravel_index((narrowest + 1e-9 * count).argmax(), narrowest.shape)
-    return Rule(k=k, thresholds=(choices[0][0, row], choices[1][0, column]))
+    thresholds = (choices[0][0, row], choices[1][0, column])
+    cardiac = tuple(np.maximum(thresholds, floor))
+    return Rule(k=k, thresholds=thresholds, cardiac=None if cardiac == thresholds else cardiac)

@@ -16,6 +16,7 @@ class Votes:
     high: np.ndarray
     insufficient: np.ndarray  # (rows,)
     unfamiliar: np.ndarray  # (rows,) never where `insufficient`
+    cardiac: np.ndarray  # (rows,) whether the rule's cardiac thresholds apply
 
     def __len__(self) -> int:
         return len(self.members)
@@ -25,7 +26,8 @@ class Votes:
         """From probabilities (rows, draws, members, classes)."""
         members, by_rank = drawn.mean(axis=1), ranked(drawn)
         firm = np.minimum(by_rank.min(axis=1), ranked(members))
-        return cls(members, firm, firm[:, -1], by_rank[:, :, 0].max(axis=1), insufficient, unfamiliar & ~insufficient)
+        low, high = firm[:, -1], by_rank[:, :, 0].max(axis=1)
+        return cls(members, firm, low, high, insufficient, unfamiliar & ~insufficient, np.zeros_like(insufficient))
 
     @classmethod
     def join(cls, parts: Sequence["Votes"], rows: Sequence[np.ndarray]) -> "Votes":
@@ -48,4 +50,4 @@ class Votes:
 
     def verdicts(self, rule: Rule) -> np.ndarray:
         """(rows,) the class that the rule gives in every draw, or NO_VERDICT."""
-        return np.where(self.answerable, rule.decide(self.firm), NO_VERDICT)
+        return np.where(self.answerable, rule.decide(self.firm, self.cardiac), NO_VERDICT)

@@ -20,7 +20,7 @@ NAMED_VALUES = 3
 
 def _counts(votes: Votes, rule: Rule) -> np.ndarray:
     """(rows, 2) how many members are beyond each threshold."""
-    return (votes.members > rule.thresholds).sum(axis=1)
+    return (votes.members > rule.applied(votes.cardiac)[:, None]).sum(axis=1)
 
 
 def for_accepted(votes: Votes, rule: Rule, verdicts: np.ndarray) -> np.ndarray:
@@ -31,8 +31,8 @@ def for_accepted(votes: Votes, rule: Rule, verdicts: np.ndarray) -> np.ndarray:
 
 def doubts(votes: Votes, rule: Rule) -> np.ndarray:
     """Which `Doubt` keeps each of these ambiguous patients from a verdict."""
-    withheld = np.array(rule.thresholds)[votes.pooled.argmax(axis=1)] >= NEVER
-    kinds = [rule.decide(votes.members) != NO_VERDICT, _counts(votes, rule).any(axis=1), withheld]
+    withheld = rule.applied(votes.cardiac)[np.arange(len(votes)), votes.pooled.argmax(axis=1)] >= NEVER
+    kinds = [rule.decide(votes.members, votes.cardiac) != NO_VERDICT, _counts(votes, rule).any(axis=1), withheld]
     return np.select(kinds, ["unknowns", "split", "withheld"], "intermediate").astype(object)
 
 
@@ -46,10 +46,9 @@ def _labels(quorum: Quorum, chosen: np.ndarray, most: int | None = None) -> list
 def for_ambiguous(quorum: Quorum, values: np.ndarray, votes: Votes, rule: Rule, kinds: np.ndarray) -> np.ndarray:
     members, texts = votes.members.shape[1], no_text(len(votes))
     texts[kinds == "intermediate"] = f"The networks agree on an intermediate risk. {NOT_LOW}"
-    for side, threshold in zip(SIDES, rule.thresholds, strict=True):
-        if threshold >= NEVER:
-            rows = (kinds == "withheld") & (votes.pooled.argmax(axis=1) == SIDES.index(side))
-            texts[rows] = f"This model gives no {side}-risk verdict, since too few were right on its cohort. {NOT_LOW}"
+    for label, side in enumerate(SIDES):
+        rows = (kinds == "withheld") & (votes.pooled.argmax(axis=1) == label)
+        texts[rows] = f"This model gives no {side}-risk verdict to such a patient: too few were right. {NOT_LOW}"
 
     rows = kinds == "split"
     texts[rows] = [

@@ -89,6 +89,7 @@ def test_a_file_as_users_save_it_reads_like_the_clean_one(kind):
 
 @given(st.text("aZ 1µ°äéß€–ÅÑ²", min_size=1, max_size=12), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
 @example("1€", "utf-8")
+@example("王伟 病人 李娜 张敏", "utf-8")
 def test_text_survives_each_encoding(text, encoding):
     data = f"id,Creatinine (µmol/L)\n{text},80\n".encode(encoding)
     assert table(data).to_dict("list") == {"id": [text], "Creatinine (µmol/L)": ["80"]}

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.consensus.rule import NEVER, NO_VERDICT, Rule
-from core.consensus.thresholds import TARGETS, choose_rule
+from core.consensus.thresholds import TARGETS, cardiac_floor, choose_rule
 from core.consensus.votes import Votes
 from core.errors import InputError
 
@@ -72,3 +72,22 @@ def test_with_a_rare_outcome_lower_risk_still_means_low():
     lower = votes.verdicts(choose_rule(votes, outcome, 5)) == 0
     assert lower.any()
     assert votes.pooled[lower, 1].max() < 1.25 * outcome.mean()
+
+
+def test_a_cardiac_patient_is_held_to_the_cardiac_thresholds():
+    votes, rule = votes_of([[[0.25]], [[0.25]], [[0.15]]]), Rule(k=1, thresholds=(0.7, 0.5), cardiac=(0.8, 0.6))
+    votes.cardiac[1:] = True
+    assert votes.verdicts(rule).tolist() == [0, NO_VERDICT, 0]
+    assert rule.for_patient(cardiac=True) == Rule(k=1, thresholds=(0.8, 0.6))
+
+
+def test_a_cardiac_group_that_would_fall_short_gets_thresholds_that_meet_the_target():
+    votes, outcome = calibrated_votes(-1.5, 2.2, rows=30_000)
+    votes.cardiac[:] = (np.arange(len(votes)) % 3 == 0) & (votes.pooled[:, 1] > 0.05)  # sicker than the rest
+
+    def survival(rule):
+        return 1 - outcome[votes.cardiac & (votes.verdicts(rule) == 0)].mean()
+
+    floor = cardiac_floor(votes, outcome, votes.cardiac[:, None], 5)
+    assert survival(choose_rule(votes, outcome, 5)) < TARGETS.right[0] - 0.02
+    assert survival(choose_rule(votes, outcome, 5, floor)) == pytest.approx(TARGETS.right[0], abs=0.012)
