@@ -83,7 +83,7 @@ def test_a_cardiac_patient_is_held_to_the_cardiac_thresholds():
 
 def test_a_cardiac_group_that_would_fall_short_gets_thresholds_that_meet_the_target():
     votes, outcome = calibrated_votes(-1.5, 2.2, rows=30_000)
-    votes.cardiac[:] = (np.arange(len(votes)) % 3 == 0) & (votes.pooled[:, 1] > 0.05)  # sicker than the rest
+    votes.cardiac[:] = (np.arange(len(votes)) % 3 == 0) & (votes.pooled[:, 1] > 0.07)  # sicker than the rest
 
     def survival(rule):
         return 1 - outcome[votes.cardiac & (votes.verdicts(rule) == 0)].mean()
