@@ -13,6 +13,7 @@ BENCHMARKS: tuple[str, ...] = (
     "findrisc",
     "reading",
     "fhir",
+    "validation",
     "mimic",
     "worklist",
     "explanations",

@@ -22,7 +22,7 @@ class Point(NamedTuple):
 
 
 def _axis(title: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 8}, "tickformat": ".0%", "zeroline": False} | more
+    return {"title": {"text": title, "standoff": 14}, "tickformat": ".0%", "zeroline": False} | more
 
 
 def _lines(curves: Mapping[str, Sequence[tuple[float, float]]], hover: str) -> list[go.Scatter]:

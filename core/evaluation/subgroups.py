@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..clinical.bedside import ICU_TYPES, SEXES
 from ..consensus.rule import NO_VERDICT
 from ..privacy import SMALLEST_GROUP
 from .bootstrap import DECIMALS, FEWEST_EVENTS, Resamples, estimate, share
@@ -60,7 +61,8 @@ def _divisions(held_out: HeldOut) -> tuple[list[dict[str, np.ndarray]], list[str
     for field in (
         fields[name] for name in dict.fromkeys([cohort.study.group_field, "icu_type", "sex"]) if name in fields
     ):
-        names = {option.name: f"{field.label}: {option.label}" for option in field.options}
+        # A usual answer names its group by itself; "Yes" or "2" does not.
+        names = {o.name: o.label if o in (*ICU_TYPES, *SEXES) else f"{field.label}: {o.label}" for o in field.options}
         divisions.append({names[option]: group for option, group in held_out.by_option(field.name).items()})
         cardiac += [names[unit] for unit in CARDIAC_UNITS if unit in names]
     if "age" in fields and fields["age"].unit.name == "years":

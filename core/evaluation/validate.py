@@ -34,9 +34,7 @@ def validate_folds(
     splits = [(fold.quorum, fold.training, fold.held_out) for fold in results]
     baselines, notes = _baselines(cohort, splits, seed, progress)
     held_out = HeldOut.of_folds(cohort, results)
-    notes.insert(
-        0, "Each baseline was tuned and fitted on the same rows as the networks, and judged on the same others."
-    )
+    notes.insert(0, "Each baseline was fitted on the same rows as the networks, and judged on the same others.")
     if len(held_out.cohort) < len(cohort):
         notes.append(f"Not every fold was run: {len(held_out.cohort):,} of the {len(cohort):,} rows were held out.")
     return _validation(held_out, baselines, rule, notes, seed, nested=True)

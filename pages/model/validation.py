@@ -58,7 +58,7 @@ def verdicts() -> None:
 
 
 def other_models() -> None:
-    view = st.radio("Compare with", list(validation.comparisons), format_func=lambda v: VIEWS[v][0], horizontal=True)
+    view = st.radio("How to compare", list(validation.comparisons), format_func=lambda v: VIEWS[v][0], horizontal=True)
     show_blocks([*view_section(validation, view), *notes_section(validation)])
 
 

@@ -1,26 +1,22 @@
 """Each subgroup's figures, flagged where they miss a target."""
 
-from ...clinical.wording import listed
 from ...cohorts.cohort import Study
 from ...privacy import SMALLEST_GROUP
 from ..schema import SIDES, Performance, Validation
 from .blocks import Block, Heading, Table, Text
 from .summary import shortfalls
-from .targets import FLAG_RULE, MET, NEAR, SHORT, UNKNOWN, group_checks
+from .targets import FLAG_RULE, NEAR, SHORT, UNKNOWN, finding_of, group_checks
 from .wording import TOO_FEW, cell, percentage, thousandths
 
 
 def _row(group: Performance, study: Study) -> list[str]:
     checks, count = group_checks(group), group.count
-    findings = [check.finding for check in checks]
     cells = [f"{c.finding[0]} {c.measured}" if c.finding in (SHORT, NEAR) else c.measured for c in checks]
     for index, side in enumerate(SIDES):
         cells[index] += f"\n{group.verdicts[side].patients:,} verdicts" if side in group.verdicts else ""
     return [
         f"{group.name}\n{count.patients:,} patients\n{percentage(count.events / count.patients)} {study.event}",
-        next(
-            (worst for worst in (SHORT, NEAR) if worst in findings), "Too few to judge" if UNKNOWN in findings else MET
-        ),
+        finding_of(group).replace(UNKNOWN, "Too few to judge"),
         *cells,
         cell(group.auroc, thousandths),
         cell(group.coverage),
@@ -33,12 +29,10 @@ def subgroup_section(validation: Validation, study: Study) -> list[Block]:
         return [Heading("Subgroups"), Text(about)]
     targets = [f"{check.what}\n{check.target}" for check in group_checks(validation.performance)]
     header = ("Group", "Finding", *targets, "AUROC", "Given a verdict")
-    short = shortfalls(groups, SHORT)
-    lead = f"Short of a target: {listed(short)}." if short else "No subgroup misses a target by more than chance."
     checks = sum(check.finding != UNKNOWN for group in groups for check in group_checks(group))
-    rule = f"{FLAG_RULE} A figure that is truly on target is flagged ✕ once in 40 times, and there are {checks} here."
+    rule = f"{FLAG_RULE} Chance alone flags ✕ about 1 in 40 figures that just meet a target; there are {checks} here."
     notes = TOO_FEW
     if any("troponin" in group.name.lower() for group in groups):
         notes = f"Raised troponin is T of 0.1 ng/mL or more, or I of 1.0 ng/mL or more. {notes}"
     table = Table("Subgroups", header, [_row(group, study) for group in (*groups, validation.performance)])
-    return [Heading("Subgroups"), Text(rule, lead), table, Text(notes)]
+    return [Heading("Subgroups"), Text(rule, shortfalls(groups)), table, Text(notes)]

@@ -7,6 +7,8 @@ from ..schema import CONSENSUS, Validation
 from .blocks import Block, Chart, Charts, Heading, Table, Text
 from .wording import cell, hundredths, in_line, in_sentence, percentage, thousandths
 
+VISIBLE_LEAD = 0.0005  # less rounds to nothing per 100 patients
+
 
 def _per_hundred(benefit: float) -> str:
     return f"{100 * benefit:.1f}".replace("-", "−")
@@ -45,14 +47,16 @@ def _decisions(validation: Validation) -> list[Block]:
     everyone = {
         at: rate - (1 - rate) * at / (1 - at) for at in sorted({at for curve in curves.values() for at in curve})
     }
-    useful = [at for at, benefit in own.items() if benefit.value > max(everyone[at], 0) + 1e-4]
+    useful = [at for at, benefit in own.items() if benefit.value > max(everyone[at], 0) + VISIBLE_LEAD]
     says = (
         f"Acting on the consensus's risk beats acting on everyone and on nobody at {len(useful)} of the {len(own)}"
         f" thresholds from {min(own):.0%} to {max(own):.0%}."
     )
     for name, curve in curves.items():
-        if ahead := [f"{at:.0%}" for at in curve if at in own and curve[at].value > own[at].value]:
-            says += f" At {listed(ahead)}, {in_sentence(name)} is ahead of it."
+        leads = {f"{at:.0%}": curve[at].value - own[at].value for at in curve if at in own}
+        if ahead := [at for at, lead in leads.items() if lead >= VISIBLE_LEAD]:
+            most = _per_hundred(max(leads.values()))
+            says += f" At {listed(ahead)}, {in_sentence(name)} is ahead of it, by up to {most} per 100 patients."
     about = (
         "Suppose you would act, say with closer follow-up, at a certain risk. Net benefit counts the events caught per"
         " 100 patients, less the false alarms, each weighted by the odds of that risk."

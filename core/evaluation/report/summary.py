@@ -1,5 +1,6 @@
 """A few plain sentences that say how far the model can be trusted."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ...clinical.wording import listed
@@ -8,7 +9,7 @@ from ...consensus.rule import NEVER
 from ..robustness.schema import Robustness
 from ..schema import SIDES, Measure, Performance, Scores, Validation
 from .blocks import Text
-from .targets import MET, NEAR, SHORT, UNKNOWN, all_checks, group_checks
+from .targets import MET, NEAR, SHORT, UNKNOWN, all_checks, finding_of, group_checks
 from .wording import hundredths, in_line, in_sentence, per_hundred, percentage, thousandths
 
 FEW_EVENTS = 100  # the usual least for validating a risk model
@@ -52,8 +53,8 @@ def _refusals(validation: Validation, study: Study) -> str:
     everyone, sentences = validation.everyone, []
     for status, count in validation.statuses.items():
         if status.startswith("ambiguous") and count.patients:
-            text = f"{count.patients / everyone.patients:.0%} were {status}, and of 100 of those {per_hundred(count)}"
-            sentences.append(f"{text} {study.event}: no verdict never means safe.")
+            text = f"{count.patients / everyone.patients:.0%} were {status}, and of 100 of those, {per_hundred(count)}"
+            sentences.append(f"{text} {study.event}: it does not mean safe.")
     if withheld := (everyone - validation.overall.assessed).patients:
         sentences.append(
             f"{percentage(withheld / everyone.patients)} got no risk either (too little known, or unfamiliar)."
@@ -70,8 +71,8 @@ def _risk(validation: Validation) -> str:
 
 
 def standing(scores: Sequence[Scores], measure: Measure, better: str, worse: str) -> str:
-    """Such as "better than A and B, and level with C", by whether the paired interval excludes no difference."""
-    names: dict[str, list[str]] = {f"{better} than": [], "level with": [], f"{worse} than": []}
+    """Such as "better than A, and worse than B and C", by whether the paired interval excludes no difference."""
+    names: dict[str, list[str]] = {f"{better} than": [], "not clearly different from": [], f"{worse} than": []}
     for rival in scores:
         if lead := rival.consensus_minus.get(measure):
             names[list(names)[0 if lead.low > 0 else 2 if lead.high < 0 else 1]].append(in_sentence(rival.name))
@@ -84,27 +85,33 @@ def _simpler_models(validation: Validation) -> str:
         return "Not compared: the cohort is too small to fit them."
     text = f"Its ranking of patients is {ranking}."
     if accuracy := standing(views.get("equal_coverage", ()), "accuracy", "higher", "lower"):
-        text += f" If they may refuse as many patients, its accuracy is {accuracy}."
+        text += f" If they may refuse as many patients, its accuracy is {accuracy}"
+        recalls = [rival.consensus_minus.get("recall") for rival in views["equal_coverage"] if rival.kind == "baseline"]
+        text += "; they then catch fewer of the events." if all(lead and lead.low > 0 for lead in recalls) else "."
     return text
 
 
-def shortfalls(groups: Sequence[Performance], finding: str) -> list[str]:
-    """Each group with such a finding, and in what."""
-    found = {group.name: [c.what.lower() for c in group_checks(group) if c.finding == finding] for group in groups}
-    return [f"{name} ({listed(whats)})" for name, whats in found.items() if whats]
+def shortfalls(groups: Sequence[Performance]) -> str:
+    """Which subgroups miss which target by more than chance."""
+    where = defaultdict(list)
+    for group in groups:
+        for check in group_checks(group):
+            if check.finding == SHORT:
+                where[check.what, check.target].append(f"{group.name} ({check.figure})")
+    sentences = [
+        f"{what}: off target ({target}) in {listed(names, most=4)}." for (what, target), names in where.items()
+    ]
+    return " ".join(sentences) or "No subgroup misses a target by more than chance could explain."
 
 
 def _subgroups(validation: Validation, study: Study) -> str:
-    groups, sentences = validation.subgroups, []
-    cardiac = [group for group in groups if group.cardiac]
+    cardiac, sentences = [group for group in validation.subgroups if group.cardiac], []
     if cardiac and (record := _record(cardiac[0], study)):
-        sentences.append(f"{cardiac[0].name.rpartition(': ')[2]} ({cardiac[0].count.patients:,} patients): {record}.")
-    if short := shortfalls(groups, SHORT):
-        sentences.append(f"Short of a target beyond chance: {listed(short, most=4)}.")
-    elif groups:
-        sentences.append("No subgroup misses a target by more than chance could explain.")
-    if near := [group.name.rpartition(": ")[2].lower() for group in cardiac if shortfalls([group], NEAR)]:
-        sentences.append(f"Cardiac groups that miss one within chance: {listed(near)}.")
+        sentences.append(f"{cardiac[0].name} ({cardiac[0].count.patients:,} patients): {record}.")
+    if validation.subgroups:
+        sentences.append(shortfalls(validation.subgroups))
+    if near := [in_sentence(group.name) for group in cardiac if finding_of(group) == NEAR]:
+        sentences.append(f"Cardiac groups that miss a target, though within chance: {listed(near)}.")
     return " ".join(sentences)
 
 
@@ -113,9 +120,7 @@ def _targets(validation: Validation, robustness: Robustness | None) -> str:
     text = f"{sum(check.finding == MET for check in checks)} of {len(checks)} met."
     for finding, words in (SHORT, "Falls short"), (NEAR, "Missed, within chance"):
         if missed := [
-            f"{check.what} ({check.measured.splitlines()[0]}; target {check.target})"
-            for check in checks
-            if check.finding == finding
+            f"{check.what} ({check.figure}; target {check.target})" for check in checks if check.finding == finding
         ]:
             text += f" {words}: {listed([text if text[1].isupper() else in_sentence(text) for text in missed])}."
     return text

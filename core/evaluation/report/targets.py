@@ -16,8 +16,7 @@ FLAG_RULE = (
 )
 SLOPE = (0.9, 1.1)
 MOST_GAP = 0.015
-AUROC_MARGINS = {LOGISTIC: 0.015, BOOSTING: 0.0}
-AIM_OVER_BOOSTING = 0.005
+AUROC_MARGINS = ((LOGISTIC, 0.015, ""), (BOOSTING, 0.0, ""), (BOOSTING, 0.005, ", the further aim"))
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,11 @@ class Check:
     target: str
     measured: str
     finding: str
+
+    @property
+    def figure(self) -> str:
+        """What was measured, without its interval."""
+        return self.measured.partition("\n")[0]
 
 
 def judge(estimate: Estimate | None, least: float = -inf, most: float = inf) -> str:
@@ -51,6 +55,12 @@ def group_checks(group: Performance) -> list[Check]:
             "Calibration slope", "{} to {}".format(*SLOPE), cell(group.slope, hundredths), judge(group.slope, *SLOPE)
         ),
     ]
+
+
+def finding_of(group: Performance) -> str:
+    """The worst among its checks."""
+    findings = [check.finding for check in group_checks(group)]
+    return next(worst for worst in (SHORT, NEAR, UNKNOWN, MET) if worst in findings)
 
 
 def _robustness_checks(robustness: Robustness) -> list[Check]:
@@ -81,13 +91,10 @@ def all_checks(validation: Validation, robustness: Robustness | None = None) -> 
         _at_least("Verdicts right", figures.accuracy, TARGETS.accuracy),
         *group_checks(figures),
     ]
-    for scores in validation.comparisons["all_patients"]:
-        if (margin := AUROC_MARGINS.get(scores.name)) is not None:
-            lead = scores.consensus_minus.get("auroc")
-            target = f"at least {change(margin)}" if margin else f"above 0; aim {change(AIM_OVER_BOOSTING)}"
-            checks.append(
-                Check(f"AUROC over {in_sentence(scores.name)}", target, cell(lead, change), judge(lead, margin))
-            )
+    leads = {scores.name: scores.consensus_minus.get("auroc") for scores in validation.comparisons["all_patients"]}
+    for rival, margin, remark in AUROC_MARGINS:
+        if rival in leads:
+            checks.append(_at_least(f"AUROC over {in_sentence(rival)}{remark}", leads[rival], margin, change))
     return checks + (_robustness_checks(robustness) if robustness else [])
 
 

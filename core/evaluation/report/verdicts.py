@@ -114,7 +114,8 @@ def rule_section(validation: Validation, study: Study, rule: Rule) -> list[Block
     text += f", and {in_line(accuracy, percentage)} of the verdicts were right." if accuracy else "."
     counts = {SIDE_NAMES[SIDES[0]]: lower, SIDE_NAMES[SIDES[1]]: higher, "No verdict": everyone - lower - higher}
     return [
-        Text(f"{described} {text}"),
+        Text(described),
+        Text(text),
         _count_table("Result", counts, everyone, study),
         Heading("Right, wrong and refused"),
         *_fates(validation, study, lower, higher),

@@ -6,7 +6,7 @@ from ...consensus.rule import NEVER, Rule
 from ..schema import BOOSTING, Count, Estimate
 
 NOT_SHOWN = "–"
-TOO_FEW = f"{NOT_SHOWN} stands where too few patients are behind a figure."
+TOO_FEW = "A dash stands where too few patients are behind a figure."
 SIDE_NAMES = {"lower_risk": "Lower risk", "higher_risk": "Higher risk"}
 Style = Callable[[float], str]
 
