@@ -48,4 +48,4 @@ if options.needs_login and page is not pages["self-check"]:
 try:
     page.run()
 except InputError as error:
-    st.error(plain(error))
+    st.container(key="page_refused").error(plain(error))

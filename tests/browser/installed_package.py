@@ -29,7 +29,7 @@ def test_serve_opens_a_deep_link_first_and_then_every_page(start_server, page, s
         assert path in page.title().lower()
         expect(page.get_by_role("link", name="Worklist").first).to_be_visible()
         expect(page.get_by_role("heading").first).to_be_visible()
-        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+        expect(page.locator(".st-key-page_refused")).to_have_count(0)
         expect(page.get_by_text("not a certified medical device")).to_have_count(1)
 
 
