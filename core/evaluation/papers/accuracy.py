@@ -62,14 +62,15 @@ def members_and_baselines(trial: Trial) -> list[Experiment]:
         tables["As published: the consensus on accepted rows, the others on all"] = _table(
             models["published"], 'Published accuracy, "ROC"', beside
         )
-        found = ""
-        for view, words in ("published", "as published"), ("equal_coverage", "at equal coverage"):
-            ours, logistic = (next(one for one in models[view] if one.name == name) for name in (CONSENSUS, LOGISTIC))
-            found += (
-                f"scored {words}, the consensus's accuracy is {_interval(ours.measures['accuracy'])}, which is "
-                f"{_interval(logistic.consensus_minus['accuracy'], '+')} on logistic regression; "
-            )
-        found = found.removesuffix("; ") + "."
+        scores = {(view, one.name): one for view in models for one in models[view]}
+        unequal, equal = (
+            scores[view, LOGISTIC].consensus_minus["accuracy"] for view in ("published", "equal_coverage")
+        )
+        found = (
+            f"the consensus's accuracy is {_interval(scores['published', CONSENSUS].measures['accuracy'])}. Its lead "
+            f"over logistic regression is {_interval(unequal, '+')} scored as published, and {_interval(equal, '+')} "
+            "at equal coverage."
+        )
     for view, caption in (
         ("equal_coverage", "At equal coverage: each refuses its least certain"),
         ("all_patients", "On all rows"),

@@ -9,11 +9,11 @@ from ..robustness.lines import POSITIONS, between_inputs, crossings
 from ..robustness.random_inputs import central_range, random_values
 from ..robustness.wording import WHAT_MOVES, Table
 from .protocol import Trial
-from .rejection import attack_table, decide, rate, rejected_table
+from .rejection import attack_results, decide, rate, rejected_table
 from .report import Experiment
 
 RANDOM_INPUTS = 2_000
-SIZES = (0.05, 0.1, 0.25)
+SIZES = (0.05, 0.1, 0.25, 0.5)
 MOST_ATTACKED = 1_000
 PAIRS = 100
 
@@ -40,12 +40,11 @@ def attacks(trial: Trial) -> Experiment:
     before, truth = trial.held_out.votes.members[rows], trial.test.outcome[rows]
     attack, members = Attack(trial.quorum, trial.test.values[rows], truth), range(before.shape[1])
     after = {size: np.array([trial.vote(attack.on_member(one, size)).members for one in members]) for size in SIZES}
-    table = attack_table(before, after, truth)
-    rejected = ", ".join(f"{row[4]} at {row[1]} SD" for row in table.rows[: len(SIZES)])
+    found, table = attack_results(before, after, truth)
     return Experiment(
         "Fast-gradient-sign examples made on one member",
         "they are mostly rejected.",
-        f"of the examples that flip their member, (5,5) at p_t 0.5 rejects {rejected}. {WHAT_MOVES}",
+        f"{found} {WHAT_MOVES}",
         {"Each member in turn, on the rows that (5,5) had accepted and got right": table},
     )
 
@@ -72,7 +71,7 @@ def lines(trial: Trial) -> Experiment:
         published,
         f"between opposite classes the median boundary lies {median:.0%} of the way from the sample without the event "
         f"(quartiles {low:.0%} and {high:.0%}), and {rate(np.abs(boundaries - 0.5) <= 0.101)} lie between 40% and 60%. "
-        f"A pair's first and last boundary are a median of {np.median(np.ptp(boundaries, axis=1)):.0%} of the way apart.",
+        f"On one line the members' boundaries span a median of {np.median(np.ptp(boundaries, axis=1)):.0%} of the way.",
         {
             f"{PAIRS} random pairs each, of test rows that (5,5) accepted and got right": Table(
                 ("Line", "Points where all five agree", "Lines on which a member changes class"), rows

@@ -22,12 +22,12 @@ SHOWN_IN_SPECTRUM, SHOWN_IN_TABLE = 30, 12
 # What the paper says of a field, and the sign that this implies for a higher value; 0 is "no part".
 LAB_CLAIMS = {"sodium": 1, "glucose": 1, "bicarbonate": -1, "chloride": -1}
 READING = {
-    "Kidney disease raises risk": {"bun": 1, "creatinine": 1, "urine_24h": -1},
-    "Liver disease raises risk": {"bilirubin": 1, "alp": 1, "ast": 1, "alt": 1, "albumin": -1},
+    "Kidney disease raises risk": {"kidney_disease": 1, "bun": 1, "creatinine": 1, "urine_24h": -1},
+    "Liver disease raises risk": {"liver_disease": 1, "bilirubin": 1, "alp": 1, "ast": 1, "alt": 1, "albumin": -1},
     "Low hematocrit raises risk": {"hematocrit": -1},
-    "Infection does not": {"wbc": 0, "temperature": 0},
-    "Endocrine disease does not": {"glucose": 0, "diabetes": 0},
-    "Procedures lower risk": {"pci": -1, "cabg": -1},
+    "Infection does not": {"infection": 0, "wbc": 0, "temperature": 0},
+    "Endocrine disease does not": {"diabetes": 0, "other_endocrine_disease": 0, "glucose": 0},
+    "Procedures lower risk": {"had_pci": -1, "had_bypass": -1, "had_catheterisation": -1},
 }
 
 
@@ -90,8 +90,9 @@ def clusters(trial: Trial) -> Experiment:
     by_member = np.bincount([cluster.member for cluster in patterns.clusters], minlength=len(trial.quorum.networks))
     found = (
         f"{len(patterns.clusters)} clusters ({', '.join(map(str, by_member))} by member) in {len(patterns.subsets)} "
-        "subset(s). The paper gives no threshold or smallest size; these are set from the data, as in training. Low and "
-        "high stand in for the minimum and maximum, with 1% of rows, and at least 11, beyond them."
+        f"subset{'s' * (len(patterns.subsets) > 1)}. The paper gives no threshold or smallest size; these are set from "
+        "the data, as in training. Low and high stand in for the minimum and maximum, with 1% of rows, and at least "
+        "11, beyond them."
     )
     return Experiment(title, published, found, tables, figures)
 
@@ -132,6 +133,6 @@ def reading(slopes: Slopes) -> Experiment:
         "A cardiologist's reading",
         "disease of other organs raises risk (kidney, liver, low hematocrit; not infection or endocrine), and "
         "procedures lower it.",
-        f"no clinician has read these results. The fields below stand in for each claim; {tally}",
+        f"no clinician has read these results. Where the cohort has no diagnoses, measurements stand in; {tally}",
         {"Mean Jacobian difference": Table(("Claim", *CLAIM_HEADER), rows)},
     )

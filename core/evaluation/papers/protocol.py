@@ -37,8 +37,10 @@ class Trial:
 
     def describe(self) -> str:
         return (
-            f"{len(self.training):,} rows to train and {len(self.test):,} to test ({self.test.outcome.sum():,} events), "
-            f"{len(self.test.fields)} inputs, seed {self.seed}. The five published members, uncalibrated, with one "
-            "threshold p_t and no familiarity check. Blanks are filled with their expectation. Brackets hold 95% "
-            f"bootstrap intervals. The published figures are from 5,436 MIMIC-III admissions. {self.test.study.source}"
+            f"{len(self.training):,} rows to train and {len(self.test):,} to test ({self.test.outcome.sum():,} with "
+            f"the event), {len(self.test.fields)} inputs, seed {self.seed}. The five published members, uncalibrated, "
+            "with one threshold p_t and no familiarity check. Blanks are filled with their expectation, and skewed "
+            "tests logged and extremes compressed before scaling to 0–1. Brackets hold 95% bootstrap intervals. "
+            "The published figures are from 5,436 MIMIC-III admissions. "
+            f"{self.test.study.source and 'Data here: '}{self.test.study.source}"
         ).strip()

@@ -6,6 +6,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from ...charts.papers import coverage_chart
+from ...clinical.wording import listed
 from ...consensus.rule import NO_VERDICT, Rule
 from ..robustness.wording import Table
 
@@ -51,18 +52,21 @@ def rejected_table(probabilities: Mapping[str, np.ndarray]) -> Table:
     return Table(("Inputs", *(f"(5,{k}), p_t {at:g}" for k, at in rules)), rows)
 
 
-def attack_table(before: np.ndarray, attacked: Mapping[float, np.ndarray], truth: np.ndarray) -> Table:
+def attack_results(before: np.ndarray, attacked: Mapping[float, np.ndarray], truth: np.ndarray) -> tuple[str, Table]:
     """`attacked` holds, by size, the probabilities (attacked member, rows, members, classes).
 
-    Only samples that (5,5) had accepted and got right count, and an attack succeeds if its member then gets them wrong.
+    Only samples that (5,5) had accepted and got right count, and a member flips if it then gets them wrong.
     """
-    rows = []
+    rows, said = [], []
     for threshold in FEW_THRESHOLDS:
         right = decide(before, threshold=threshold) == truth
         for size, after in attacked.items():
             flipped = (np.einsum("mrmc->mrc", after).argmax(axis=-1) != truth) & right
-            verdicts = decide(after, threshold=threshold)[flipped]
-            outcomes = (rate(flipped[:, right]), f"{flipped.sum():,}", rate(verdicts == NO_VERDICT))
-            rows.append((f"{threshold:g}", f"{size:g}", *outcomes, rate(verdicts != NO_VERDICT)))
+            rejected = decide(after, threshold=threshold)[flipped] == NO_VERDICT
+            flips = rate(flipped[:, right]), f"{flipped.sum():,}"
+            rows.append((f"{threshold:g}", f"{size:g}", *flips, rate(rejected), rate(~rejected)))
+            if threshold == FEW_THRESHOLDS[0] and flipped.any():
+                said.append(f"{rate(rejected)} at size {size:g}")
+    found = f"of the examples that flip their member, (5,5) at p_t 0.5 rejects {listed(said)}."
     header = ("p_t", "Size", "Member flips", "Flips", "Of those, rejected", "Accepted and wrong")
-    return Table(header, rows)
+    return found if said else "no example flips its member.", Table(header, rows)

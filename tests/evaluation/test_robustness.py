@@ -1,0 +1,171 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.consensus.cross_validation import cross_validate
+from core.consensus.fitting import Recipe
+from core.consensus.rule import NEVER, NO_VERDICT, Rule
+from core.evaluation.held_out import HeldOut
+from core.evaluation.robustness import wording
+from core.evaluation.robustness.attacks import Attack
+from core.evaluation.robustness.blanks import blanked
+from core.evaluation.robustness.decoding import routine_values
+from core.evaluation.robustness.lines import POSITIONS, along_line, crossings, fictional_partners
+from core.evaluation.robustness.measure import Trials, measure_robustness
+from core.evaluation.robustness.one_patient import SIZES, Sweep
+from core.evaluation.robustness.random_inputs import random_values, refused
+from core.evaluation.robustness.schema import AttackResult, Share
+from core.model.assessment import assess
+from core.privacy import SMALLEST_GROUP
+
+
+@pytest.fixture(scope="module")
+def patients(model):
+    """The examples that get a risk, and each again with blanks."""
+    examples = [one for one in model.examples if one.status in ("accepted", "ambiguous")]
+    values = np.concatenate([assess(model, one.values).patients.values for one in examples])
+    return np.concatenate([values, blanked(model.quorum.encoder, values, np.random.default_rng(0))])
+
+
+@pytest.fixture(scope="module")
+def held_out(small_cohort):
+    return HeldOut.of_folds(small_cohort, cross_validate(small_cohort, Recipe(calibration_folds=2), count=2))
+
+
+def log_odds(quorum, inputs):
+    return np.diff(quorum.logits(quorum.gaussian.fill(inputs)))[..., 0]
+
+
+@pytest.mark.parametrize("member", [0, 3])
+@pytest.mark.parametrize("label", [0, 1])
+def test_one_step_follows_the_finite_differences_of_that_member(model, patients, member, label):
+    quorum, encoder = model.quorum, model.quorum.encoder
+    attack = Attack(quorum, patients, np.full(len(patients), label))
+    inputs, after = encoder.encode(patients), encoder.encode(attack.on_member(member, 0.1))
+    for column in range(len(encoder.numbers)):
+        nudged = inputs + 1e-5 * np.eye(inputs.shape[1])[column]
+        slope = (log_odds(quorum, nudged) - log_odds(quorum, inputs))[:, member] / 1e-5 * (1 - 2 * label)
+        expected = (inputs[:, column] + 0.1 * np.sign(slope)).clip(*encoder.scaled_range[:, column])
+        clear = attack.movable[:, column] & (np.abs(slope) > 1e-4)
+        np.testing.assert_allclose(after[clear, column], expected[clear], atol=1e-9)
+
+
+@given(size=st.floats(0, 2), on_all=st.booleans(), seed=st.integers(0, 99))
+def test_only_given_numbers_move_and_by_at_most_the_size(model, size, on_all, seed):
+    encoder, rng = model.quorum.encoder, np.random.default_rng(seed)
+    values = random_values(encoder, 3, rng, drawn=rng.random((3, len(model.fields))) < 0.7)
+    attack = Attack(model.quorum, values, np.array([0, 1, 0]))
+    changed = attack.on_all(size) if on_all else attack.on_member(1, size)
+    moved, numbers = np.nan_to_num(encoder.encode(changed) - encoder.encode(values)), len(encoder.numbers)
+    assert (np.isnan(changed) == np.isnan(values)).all()
+    assert np.abs(moved[:, :numbers]).max() <= size + 1e-9 and not moved[:, numbers:].any()
+
+
+def test_attacking_all_moves_the_last_member_further_than_attacking_one(model, patients):
+    quorum, attack = model.quorum, Attack(model.quorum, patients, np.zeros(len(patients), dtype=int))
+    before, one, every = (
+        log_odds(quorum, quorum.encoder.encode(values)).min(axis=1)
+        for values in (patients, attack.on_member(0, 0.5), attack.on_all(0.5))
+    )
+    assert (one > before).all() and every.mean() > one.mean()
+
+
+def test_a_sweep_starts_at_the_patient_and_says_what_happened(model, patients):
+    sweep = Sweep.of(model.quorum, patients[0], 2)
+    np.testing.assert_array_equal(sweep.values[0], patients[0])
+    verdicts = sweep.votes.verdicts(model.rule)
+    assert sweep.at(0).startswith("The verdict holds") and "Network 3" in sweep.at(0)
+    assert sweep.at((verdicts == NO_VERDICT).argmax()).startswith("The verdict is withdrawn")
+    assert f"The verdict is lost at {SIZES[(verdicts != verdicts[0]).argmax()]:.2g} SD" in sweep.overall()
+    for step in np.flatnonzero(verdicts == 1 - verdicts[0]):
+        assert sweep.at(step).startswith("The verdict is reversed")
+
+
+def test_a_line_ends_at_the_two_patients_own_risks(model, patients):
+    line = along_line(model.quorum, patients[0], patients[-1])
+    np.testing.assert_allclose(line.members[[0, -1]], model.quorum.vote(patients[[0, -1]]).members)
+
+
+def test_partners_have_their_verdicts_and_every_member_crosses_between_them(model):
+    partners = fictional_partners(model.quorum, 0)
+    assert model.quorum.vote(partners).verdicts(model.rule).tolist() == [0, 1]
+    line = along_line(model.quorum, *partners)
+    for risks, position in zip(line.members[..., 1].T, crossings(line), strict=True):
+        assert (risks[position > POSITIONS] < 0.5).all() and risks[position == POSITIONS] > 0.5
+    assert np.isnan(crossings(along_line(model.quorum, partners[0], partners[0]))).all()
+
+
+def test_decoding_undoes_encoding(model):
+    encoder = model.quorum.encoder
+    values = random_values(encoder, 50, np.random.default_rng(0), drawn=~encoder.optional)
+    inputs = encoder.encode(values)
+    np.testing.assert_allclose(encoder.encode(routine_values(encoder, inputs)), inputs, atol=1e-9)
+
+
+def test_blanking_takes_routine_values_alone(model):
+    encoder, rng = model.quorum.encoder, np.random.default_rng(0)
+    gone = np.isnan(blanked(encoder, random_values(encoder, 2000, rng), rng)).mean(axis=0)
+    np.testing.assert_allclose(gone, [0.3 * (field.role == "routine") for field in model.fields], atol=0.04)
+
+
+def test_the_shipped_model_refuses_random_inputs_only_with_the_check(model):
+    votes = model.quorum.vote(random_values(model.quorum.encoder, 2000, np.random.default_rng(1)))
+    alone, checked, _ = refused(votes, model.rule).mean(axis=0)
+    assert alone < 0.9 and checked >= 0.99
+
+
+def test_the_shipped_figures_meet_their_aims(model):
+    figures = model.robustness
+    assert wording.attack_text(figures.one_member, has_aim=True).endswith("is met.")
+    assert wording.unfamiliar_text(figures).endswith("is met.")
+    assert "1.5 is met" in wording.blanking_text(figures.blanking)
+    assert figures.blanking.mean_range[1] > figures.blanking.mean_range[0]
+
+
+def test_cohort_counts_match_attacking_one_patient_at_a_time(held_out):
+    trials = Trials(held_out)
+    result, counts = trials.attack(1.0), np.zeros(3, dtype=int)
+    for row in np.flatnonzero(held_out.verdicts != NO_VERDICT):
+        quorum, verdict, member = held_out.quorums[held_out.fold[row]], held_out.verdicts[row], trials.member[row]
+        votes = quorum.vote(Attack(quorum, held_out.cohort.values[[row]], np.array([verdict])).on_member(member, 1.0))
+        after = votes.verdicts(quorum.rule)[0]
+        counts += [votes.members[0, member, verdict] < 0.5, after == NO_VERDICT, after == 1 - verdict]
+    assert counts.min() > 0
+    for count, share in zip(counts, (result.flipped, result.lost, result.reversed), strict=True):
+        assert share.least <= count <= share.most and share.among == (held_out.verdicts != NO_VERDICT).sum()
+
+
+@given(hits=st.integers(0, 60), among=st.integers(0, 60))
+def test_no_share_singles_out_a_few_patients(held_out, hits, among):
+    rows = np.arange(len(held_out.cohort))
+    share, count = Trials(held_out).share(rows < hits, rows < among), min(hits, among)
+    if among < SMALLEST_GROUP:
+        assert share is None
+    else:
+        assert share.least <= count <= share.most <= among
+        assert (share.least < share.most) == any(0 < part < SMALLEST_GROUP for part in (count, among - count))
+
+
+def test_a_model_that_gives_no_verdict_still_gets_figures(held_out):
+    quorum = replace(held_out.quorums[0], rule=Rule(k=5, thresholds=(NEVER, NEVER)))
+    figures = measure_robustness(HeldOut.of_other_cohort(held_out.cohort, quorum))
+    assert wording.attack_text(figures.one_member, has_aim=True) == "Too few patients had a verdict to report on."
+    assert figures.blanking.differing is None and "verdicts given" not in wording.blanking_text(figures.blanking)
+
+
+@pytest.mark.parametrize(
+    ("least", "most", "shown", "aim"),
+    [
+        (0, 0, "0%", "is met"),
+        (0, 10, "under 2.2%", "too few patients to tell"),
+        (11, 21, "2.2–4.2%", "is not met"),
+        (50, 50, "10.0%", "is not met"),
+    ],
+)
+def test_an_aim_is_called_met_only_when_it_is(least, most, shown, aim):
+    result = AttackResult(size=0.1, flipped=None, lost=None, reversed=Share(least=least, most=most, among=500))
+    text = wording.attack_text([result], has_aim=True)
+    assert f" {shown} of 500 " in text and aim in text

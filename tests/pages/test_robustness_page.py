@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.clinical.form import Form
+from core.consensus.rule import NEVER, Rule
+from core.model.assessment import assess
+from core.paths import ROOT
+from pages.widgets.current_patient import FORM
+
+TABS = {
+    "Random": "the consensus alone refuses",
+    "Attack": "Before:",
+    "In between": "The other patient is fictional",
+    "Blanks": "tries with blanks",
+}
+
+
+@pytest.fixture
+def open_tab(monkeypatch):
+    def run(model, tab, patient=None, confirmed=True):
+        monkeypatch.setattr("pages.widgets.model.current_model", lambda: model)
+        app = AppTest.from_file(ROOT / "pages" / "model" / "robustness.py", default_timeout=60)
+        app.session_state["robustness_tab"] = tab
+        if patient is not None:
+            form = Form.of(assess(model, patient).patients, {})
+            app.session_state[FORM] = replace(form, confirmed=confirmed)
+        assert not app.run().exception
+        return app
+
+    return run
+
+
+def words(app):
+    parts = (part.value for kind in (app.markdown, app.caption, app.info, app.error) for part in kind)
+    return " ".join(parts).replace("\\", "").replace("\u2060", "")
+
+
+def example(model, title):
+    return next(one.values for one in model.examples if one.title == title)
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_only_the_open_tab_runs_on_any_model(open_tab, model, small_model, tab):
+    silent = replace(small_model.quorum, rule=Rule(k=3, thresholds=(NEVER, NEVER)))
+    for shown in (model, small_model, replace(small_model, quorum=silent, robustness=None)):
+        text = words(open_tab(shown, tab))
+        assert [name for name, says in TABS.items() if says in text] == [tab]
+
+
+def test_the_current_patient_is_the_one_attacked(open_tab, model):
+    patient = example(model, "Higher risk") | {"potassium": 7}
+    app = open_tab(model, "Attack", patient)
+    assert app.selectbox[0].value == "The current patient"
+    assert f"Before: higher risk ({assess(model, patient).risk[0]:.0%})" in words(app)
+    assert "critically high" in words(app)
+
+
+def test_an_unconfirmed_patient_is_not_offered(open_tab, model):
+    app = open_tab(model, "Attack", example(model, "Higher risk"), confirmed=False)
+    assert "The current patient" not in app.selectbox[0].options
+
+
+@pytest.mark.parametrize("title", ["Too little known", "Nonsense values"])
+@pytest.mark.parametrize("tab", ["Attack", "In between", "Blanks"])
+def test_a_refused_patient_gets_no_risk_here_either(open_tab, model, title, tab):
+    text = words(open_tab(model, tab, example(model, title)))
+    assert "nothing to test" in text and TABS[tab] not in text
