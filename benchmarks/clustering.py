@@ -43,7 +43,7 @@ def run() -> list[Comparison]:
 
     methods = (greedy_clusters, literal_clusters)
     ours, literal = side_by_side(*(partial(cluster_all, method) for method in methods), repeats=3)
-    same = float(np.mean(np.equal(*found.values())))
+    same = float(np.mean(np.equal(found[greedy_clusters], found[literal_clusters])))
     held, matrix = peak_gb(partial(greedy_clusters, *cases[0])), SMALL**2 * 8 / 1e9
 
     large = np.ascontiguousarray(vectors[:, MEMBERS[0]])

@@ -63,7 +63,7 @@ def _add_from_shortlist(unit: np.ndarray, lowest: np.ndarray, floor: float) -> l
     """Greedy steps among a few candidates, for as long as the best of them is still at `floor` or above."""
     correlations, added = unit @ unit.T, []
     np.fill_diagonal(correlations, -np.inf)
-    while lowest[best := lowest.argmax()] >= floor:
+    while lowest[best := int(lowest.argmax())] >= floor:
         added.append(best)
         np.minimum(lowest, correlations[best], out=lowest)
     return added

@@ -57,7 +57,7 @@ def agreement_sentences(ranking: Ranking) -> list[str]:
 
 
 def overlap_table(ranking: Ranking) -> pd.DataFrame:
-    columns = {}
+    columns: dict[str, np.ndarray] = {}
     for name, theirs in zip(list(ranking.scores)[1:], ranking.table[1:], strict=True):
         overlap = signed_overlap(ranking.table[0], theirs)
         columns |= {"Top n": overlap.n, name: overlap.share.round(3), f"{name}, by chance": overlap.chance.round(3)}

@@ -25,7 +25,11 @@ def ranking_of(patients: int, scores: dict[str, np.ndarray]) -> Ranking:
 
 
 def signed_size(quorum: Quorum, steps: Steps, inputs: np.ndarray, by_field: np.ndarray) -> np.ndarray:
-    """(fields,) the mean size of the contributions (rows, fields), negative where they fall as the field steps up."""
+    """(fields,) how far the contributions (rows, fields) lie from their mean; negative if they fall with a step up.
+
+    From zero instead, a category would gain by whatever is peculiar to the reference patient's option.
+    """
+    by_field = by_field - by_field.mean(axis=0)
     along_step = steps.by_field(quorum.encoder, inputs - inputs.mean(axis=0))
     return np.abs(by_field).mean(axis=0) * np.where((along_step * by_field).sum(axis=0) < 0, -1, 1)
 

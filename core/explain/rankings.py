@@ -54,7 +54,7 @@ class RandomisationCheck(Record):
 class Rankings(Record):
     steps: Steps
     slopes: Ranking  # the mean Jacobian difference, beside the linear models' coefficients
-    contributions: Ranking  # the mean size of a contribution, beside the linear models' from the same reference
+    contributions: Ranking  # how much a contribution varies, beside the linear models' from the same reference
     shap: Ranking  # the same beside the shap library's values, which take longer and so are of fewer patients
     shap_correlation: float  # patient by patient
     # Neither check means anything with fewer than three fields.

@@ -60,11 +60,12 @@ class Grouping:
 
 
 def subset_names(spectra: np.ndarray, labels: list[str]) -> list[str]:
-    """A letter and the leading fields. Those that lead in every subset yield to those that set this one apart."""
+    """A letter, the leading field, and those that weigh most here after allowing for their weight elsewhere."""
     weight = np.abs(spectra) / np.maximum(np.linalg.norm(spectra, axis=1, keepdims=True), 1e-12)
     others = (weight.sum(axis=0) - weight) / max(len(weight) - 1, 1)
     leading: list[list[int]] = []
-    for order in np.argsort(others * 0.75 - weight, axis=1).tolist():
+    first = weight == weight.max(axis=1, keepdims=True)
+    for order in np.argsort(0.75 * others - weight - 2 * first, axis=1).tolist():
         while len(order) > FIELDS_IN_NAME and set(order[:FIELDS_IN_NAME]) in map(set, leading):
             del order[FIELDS_IN_NAME - 1]  # the same fields in another order would read as the same name
         leading.append(order[:FIELDS_IN_NAME])

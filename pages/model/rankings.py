@@ -11,10 +11,11 @@ from pages.widgets.model import current_model
 
 model = current_model()
 st.title("Rankings")
-if (rankings := model.rankings) is None:
+if model.rankings is None:
     st.info("This model was saved without rankings; train it again to see them.")
     st.stop()
 
+rankings = model.rankings
 labels = rankings.steps.labels(model.fields)
 st.markdown(
     f"Which inputs matter most to the predicted risk of {plain(model.study.outcome)}, and do other methods agree? "
@@ -31,7 +32,7 @@ comparisons = {
     "Contributions": (
         rankings.contributions,
         "mean size, log-odds",
-        "How far patients' actual values move the risk from the reference patient's, whichever way. "
+        "How far a patient's actual value typically moves the risk, up or down, from that of an average patient. "
         "The direction is that of a higher value.",
     ),
     "SHAP": (
