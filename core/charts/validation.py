@@ -60,7 +60,7 @@ def threshold_chart(
     return figure(traces, xaxis=_axis("Threshold for both verdicts"), yaxis=_axis(title))
 
 
-def fates_chart(fates: Mapping[str, tuple[int, int, int]]) -> go.Figure:
+def fates_chart(fates: Mapping[str, Sequence[int]]) -> go.Figure:
     """For each outcome, how many got the right verdict, none, and the wrong one."""
     names = ["<br>".join(map(escape, wrap(name, 16, max_lines=4))) for name in fates]
     kinds = (("✓ Right", LOWERS, "white"), ("? Refused", UNDECIDED, "black"), ("✕ Wrong", RAISES, "black"))

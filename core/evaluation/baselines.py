@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -22,7 +23,7 @@ from .schema import BOOSTING, CLUSTERED_SVM, LINEAR_SVM, LOGISTIC
 TUNING_FOLDS = 3
 MOST_TUNING_ROWS = 10_000
 CLUSTERS = 10
-Inputs = np.ndarray | sparse.csr_matrix
+Inputs: TypeAlias = np.ndarray | sparse.csr_matrix
 
 
 @dataclass(frozen=True)

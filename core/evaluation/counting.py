@@ -24,8 +24,7 @@ class Tally:
         self.groups = ledger.admit_parts(everyone, held_out.by_option(held_out.cohort.study.group_field))
         self.assessed: dict[str | None, np.ndarray] = {None: answerable if apart else everyone}
         unassessed = self._parts(~answerable) if apart else {}
-        for name, group in self.groups.items():
-            self.assessed[name] = group & answerable if name in unassessed else group
+        self.assessed |= {key: rows & answerable if key in unassessed else rows for key, rows in self.groups.items()}
 
         self.default: dict[str | None, dict[Result, Count]] = {name: {} for name in self.assessed}
         for label, side in enumerate(SIDES):

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..clinical.bedside import ICU_TYPES, SEXES
+from ..clinical.cardiac import raised_troponin
 from ..consensus.rule import NO_VERDICT
 from ..privacy import SMALLEST_GROUP
 from .bootstrap import DECIMALS, FEWEST_EVENTS, Resamples, estimate, share
@@ -16,7 +17,6 @@ from .schema import SIDES, Estimate, Performance, Result
 
 AGE_BANDS = ("Age under 50", "Age 50–64", "Age 65–79", "Age 80 and over")
 AGE_LIMITS = (0, 50, 65, 80, np.inf)
-RAISED_TROPONIN = {"troponin_t": 0.1, "troponin_i": 1.0}  # ng/mL
 RAISED = "Raised troponin"
 CARDIAC_UNITS = ("coronary", "cardiac_surgery")
 
@@ -58,9 +58,8 @@ def _divisions(held_out: HeldOut) -> tuple[list[dict[str, np.ndarray]], list[str
     cohort, divisions, cardiac = held_out.cohort, [], []
     fields = {field.name: field for field in cohort.fields}
     columns = dict(zip(fields, cohort.values.T, strict=True))
-    for field in (
-        fields[name] for name in dict.fromkeys([cohort.study.group_field, "icu_type", "sex"]) if name in fields
-    ):
+    categories = dict.fromkeys([cohort.study.group_field, "icu_type", "sex"])
+    for field in (fields[name] for name in categories if name in fields):
         # A usual answer names its group by itself; "Yes" or "2" does not.
         names = {o.name: o.label if o in (*ICU_TYPES, *SEXES) else f"{field.label}: {o.label}" for o in field.options}
         divisions.append({names[option]: group for option, group in held_out.by_option(field.name).items()})
@@ -68,9 +67,7 @@ def _divisions(held_out: HeldOut) -> tuple[list[dict[str, np.ndarray]], list[str
     if "age" in fields and fields["age"].unit.name == "years":
         bands = [(low <= columns["age"]) & (columns["age"] < high) for low, high in pairwise(AGE_LIMITS)]
         divisions.append(dict(zip(AGE_BANDS, bands, strict=True)))
-    if tests := [name for name in RAISED_TROPONIN if name in fields and fields[name].unit.name == "ng/mL"]:
-        # The margin lets a limit survive a change of unit.
-        raised = np.any([columns[name] >= RAISED_TROPONIN[name] * (1 - 1e-9) for name in tests], axis=0)
+    if (raised := raised_troponin(cohort.fields, cohort.values)).any():
         divisions.append({RAISED: raised, "Troponin not raised, or not measured": ~raised})
     return divisions, [*cardiac, RAISED]
 

@@ -23,9 +23,9 @@ RULE_KEYS = ("validation_k", "validation_lower", "validation_higher")
 
 st.title("Can this model be trusted?", anchor=False)
 model = current_model()
-validation, study = model.validation, model.study
-if validation is None:
+if model.validation is None:
     raise InputError("This model was saved without validation figures; make it with riskquorum train.")
+validation, study = model.validation, model.study
 
 
 def use_default_rule() -> None:
@@ -50,7 +50,8 @@ def ask_rule() -> Rule:
         for side, name in enumerate(("Lower", "Higher"))
     )
     last.button("Use the default", on_click=use_default_rule)
-    return Rule(k=k, thresholds=thresholds)
+    unchanged = (k, thresholds) == (model.rule.k, model.rule.thresholds)
+    return model.rule if unchanged else Rule(k=k, thresholds=thresholds)
 
 
 def verdicts() -> None:

@@ -98,6 +98,8 @@ def test_a_track_record_falls_back_and_says_so():
     between = track_record(validation, Rule(k=3, thresholds=(0.71, 0.6)), "lower_risk")
     assert (between.rule.thresholds[0], between.nested, between.exact) == (0.7, False, False)
     assert track_record(validation, Rule(k=3, thresholds=(0.7, NEVER)), "higher_risk") is None
+    stricter = Rule(k=3, thresholds=(0.7, 0.6), cardiac=(0.8, 0.6))
+    assert [track_record(validation, stricter, side).exact for side in SIDES] == [False, True]
     assert track_record(None, RULE, "ambiguous") is None
 
 

@@ -67,7 +67,7 @@ def _methods(model: RiskModel, validation: Validation) -> dict[str, str]:
         f" {rule_text(model.rule, members)}.",
         "Training versus evaluation": f"Cross-validation of the whole procedure ({len(fold_rules)} folds run), with"
         " each patient on one side of every split. Scaling, calibration, familiarity limits and thresholds were fitted"
-        f" inside each fold (lower risk: {spans[0]}; higher risk: {spans[1]}). The model"
+        f" inside each fold (common thresholds for lower risk: {spans[0]}; higher risk: {spans[1]}). The model"
         f" itself was then fitted on all rows. {' '.join(validation.notes)}",
     }
 

@@ -32,20 +32,19 @@ def _verdict_counts(validation: Validation, rule: Rule) -> tuple[Count, Count, s
             text += ", with its thresholds chosen afresh in each fold"
         return default[SIDES[0]], default[SIDES[1]], f"{text}."
     stored, counts = stored_counts(validation.overall, rule)
-    text = f"{rule_text(stored, members)}."
+    text = f"{rule_text(stored, members)}{', for cardiac patients too' if validation.rule.cardiac else ''}."
     if stored != rule:
         text = f"Counts are not kept for this setting, so these are for the nearest one: {text}"
     return counts[SIDES[0]], counts[SIDES[1]], text
 
 
 def _fates(validation: Validation, study: Study, lower: Count, higher: Count) -> list[Block]:
-    everyone = validation.everyone
-    fates = {}
-    for words, patients, right, wrong in (
-        (study.event, everyone.events, higher.events, lower.events),
-        (study.no_event, everyone.patients - everyone.events, *(c.patients - c.events for c in (lower, higher))),
-    ):
-        fates[f"{patients:,} who {words}"] = (right, patients - right - wrong, wrong)
+    everyone, refused = validation.everyone, validation.everyone - lower - higher
+    others, *spared = (count.patients - count.events for count in (everyone, lower, refused, higher))
+    fates = {
+        f"{everyone.events:,} who {study.event}": [higher.events, refused.events, lower.events],
+        f"{others:,} who {study.no_event}": spared,
+    }
     says = " ".join(
         "Of the {}, {:.0%} got the right verdict, {:.0%} got none and {:.0%} got the wrong one.".format(
             who, *(count / max(sum(counts), 1) for count in counts)

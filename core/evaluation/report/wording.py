@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...clinical.cardiac import CARDIAC_PATIENTS
 from ...consensus.rule import NEVER, Rule
 from ..schema import BOOSTING, Count, Estimate
 
@@ -67,5 +68,8 @@ def risk_limit(side: int, threshold: float) -> str:
 
 
 def rule_text(rule: Rule, members: int) -> str:
-    lower, higher = (risk_limit(side, threshold) for side, threshold in enumerate(rule.thresholds))
-    return f"{rule.k} of {members} networks must agree; lower risk: {lower}; higher risk: {higher}"
+    def limits(thresholds: tuple[float, ...]) -> str:
+        return f"lower risk: {risk_limit(0, thresholds[0])}, higher risk: {risk_limit(1, thresholds[1])}"
+
+    cardiac = f"; for patients {CARDIAC_PATIENTS}, {limits(rule.cardiac)}" if rule.cardiac else ""
+    return f"{rule.k} of {members} networks must agree; {limits(rule.thresholds)}{cardiac}"
