@@ -24,7 +24,7 @@ class Query(NamedTuple):
     """Something to ask the user about one column. Only a "stop" holds back the results."""
 
     header: str
-    kind: Literal["stop", "misspelt", "unit"]
+    kind: Literal["stop", "misspelt", "unit", "codes"]
     text: str
 
 
@@ -69,7 +69,7 @@ class Columns:
         return stops
 
     def doubts(self) -> list[Query]:
-        """Columns that were left out by a likely slip, or read in a unit that their values cannot confirm."""
+        """Columns that were left out by a likely slip, read in a unit that values cannot confirm, or hold codes."""
         labels = {field.name: field.label for field in self.fields}
         doubts = []
         for match in self.matches:
@@ -82,6 +82,11 @@ class Columns:
             elif field and field.ask_unit and not match.unit and not match.problem and self._has_bare(match.header):
                 text = f"The column {column} names no unit, and was read as {field.unit.name}. Is that right?"
                 doubts.append(Query(match.header, "unit", text))
+            elif not match.problem and (codes := self._unknown_codes(match)):
+                text = (
+                    f"The column {column} has the codes {listed(codes)}, which make their rows invalid until explained."
+                )
+                doubts.append(Query(match.header, "codes", text))
         return doubts
 
     def warnings(self) -> list[str]:
@@ -113,8 +118,8 @@ class Columns:
 
     def answers(self, match: ColumnMatch) -> dict[str, int | None]:
         """The option that each cell of a category's column is read as; none while its header's codes are unclear."""
-        cells = self.cells(match.header)
-        if match.field is None or not match.field.is_category or len(cells) > MOST_ANSWERS:
+        cells = self.cells(match.header) if match.field and match.field.is_category else []
+        if match.field is None or not 0 < len(cells) <= MOST_ANSWERS:
             return {}
         values = read_options(pd.Series(cells, dtype=object), match.field, match.codes).values
         return {
@@ -126,6 +131,9 @@ class Columns:
         """One patient's cells as written, by field name."""
         cells = self.table.iloc[[row]]
         return {match.field.name: column_text(cells[match.header])[0] for match in self.matches if match.field}
+
+    def _unknown_codes(self, match: ColumnMatch) -> list[str]:
+        return sorted(cell for cell, answer in self.answers(match).items() if answer is None and cell.isdigit())
 
     def _has_bare(self, header: str) -> bool:
         return any(cell.strip()[-1].isdigit() for cell in self.cells(header))

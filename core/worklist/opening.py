@@ -27,7 +27,7 @@ def opened_row(worklist: Worklist, row: int) -> OpenedRow:
     warnings = (
         *(query.text for query in worklist.queries),
         *worklist.columns.warnings(),
-        *(f"In the file, {note}." for note in patient.notes[0].split("; ") if note not in alone.notes[0]),
-        *(f"In the file, {why}. It was not copied to the form." for why in doubtful.values()),
+        *(f"{note}." for note in patient.notes[0].split("; ") if note not in alone.notes[0]),
+        *(f"{why}. It was not copied to the form." for why in doubtful.values()),
     )
     return OpenedRow(patient, typed | dict.fromkeys(doubtful, ""), warnings)

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..clinical.wording import listed
 from ..model.assessment import Assessments
-from ..model.patient_reasons import Reasons, patient_reasons
+from ..model.patient_reasons import patient_reasons
 from ..model.risk_model import RiskModel
 from ..model.summary import HEADLINES, percent
 
@@ -55,24 +54,7 @@ def result_rows(model: RiskModel, result: Assessments, indices: np.ndarray) -> l
             rows[index],
             risk=percent(result.risk[index]),
             range="" if low == high else f"{low} to {high}",
-            raising=_leading(reasons, "raises"),
-            lowering=_leading(reasons, "lowers"),
+            raising=reasons.leading("raises", LEADING_REASONS),
+            lowering=reasons.leading("lowers", LEADING_REASONS),
         )
     return list(rows.values())
-
-
-def _leading(reasons: Reasons, direction: str) -> str:
-    """The largest value in each of the organ systems that pull most that way.
-
-    Near-duplicate inputs can offset each other, and a high creatinine must not be named as lowering the risk when
-    the kidneys as a whole raise it.
-    """
-    if not reasons.systems:
-        return reasons.leading(direction, LEADING_REASONS)
-    largest = {
-        one.finding.field.system: f"{one.label} ({one.value})"
-        for one in reversed(reasons.values)
-        if one.finding and one.direction == direction
-    }
-    pulling = [system.label for system in reasons.systems if system.direction == direction]
-    return listed([largest[system] for system in pulling if system in largest][:LEADING_REASONS])

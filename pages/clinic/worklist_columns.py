@@ -30,9 +30,10 @@ def show_columns(model: RiskModel, worklist: Worklist) -> None:
     for warning in columns.warnings():
         st.warning(plain(warning))
 
-    read = sum(match.field is not None or match.header == columns.id_header for match in columns.matches)
-    label = f"Columns and units: {read} of {len(columns.matches)} read"
-    details = st.expander(label, bool(worklist.problem), key=f"worklist_columns_{worklist_serial()}", on_change="rerun")
+    key = f"worklist_columns_{worklist_serial()}"
+    if worklist.problem:
+        st.session_state[key] = True
+    details = st.expander("Columns and units: check or correct how they were read", key=key, on_change="rerun")
     if details.open:
         with details:
             header = st.selectbox(

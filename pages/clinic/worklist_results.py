@@ -35,7 +35,7 @@ SORTS: dict[Sort, str] = {
 def show_results(model: RiskModel, desk: Desk, results: Results) -> None:
     result, counts = results.assessed, results.ordering.counts()
     outcomes = st.pills(
-        "Results (choose any to show only those)",
+        f"Accepted with a verdict: {(result.status == 'accepted').sum():,} of {len(result):,}. Show only:",
         list(OUTCOME_NAMES),
         selection_mode="multi",
         format_func=lambda outcome: f"{OUTCOME_NAMES[outcome]}: {counts[outcome]:,}",

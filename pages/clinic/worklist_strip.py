@@ -23,7 +23,7 @@ def worklist_strip(model: RiskModel) -> None:
             for label, step in (("Previous", -1), ("Next", 1)):
                 at_end = not 0 <= position + step < len(desk.order)
                 st.button(label, key=f"worklist_{label}", on_click=_step, args=(model, step), disabled=at_end)
-        st.page_link("clinic/worklist.py", label="Back to the list")
+        st.page_link("clinic/worklist.py", label="Back to the list", icon=":material/list:")
         changed = ". Changes made here do not reach the list." if current_form(model).edited else ""
         st.markdown(f"{where} · {plain(desk.worklist.name)}{changed}", width="content")
 

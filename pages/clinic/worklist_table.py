@@ -9,6 +9,7 @@ from html import escape
 
 import streamlit as st
 
+from core.model.assessment import VERDICTS
 from core.paths import ASSETS
 from core.worklist.order import Sort
 from core.worklist.rows import Row
@@ -74,8 +75,9 @@ def _row(row: Row, with_critical: bool, opened: bool) -> str:
     name = row.id[:LONGEST_ID] + "…" * (len(row.id) > LONGEST_ID) if row.id.strip() else "No id"
     place = "Last opened" if opened else f"No. {row.index + 1:,} in the file"
     mark = f'<span aria-hidden="true">{MARKS.get(row.outcome, "✕")}</span> '
+    status = "Accepted" if row.outcome in VERDICTS else row.outcome.capitalize()
     cells = [
-        _line(row.headline, "headline", mark) + _line(row.why),
+        _line(row.headline, "headline", mark) + _line(f"{status}: {row.why}"),
         _line(row.risk, "risk") + _line(row.range) if row.risk else _line("Not given"),
         _line(row.raising, "reason", "<b>Raised by</b> ")
         + _line(row.lowering, "reason", "<b>Lowered by</b> ")

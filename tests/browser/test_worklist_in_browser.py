@@ -80,6 +80,7 @@ def test_a_stopped_file_is_mended_and_its_list_outlasts_other_pages_in_this_sess
     choose(page, page, "holds", "Nothing to read")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_text("None of the 60 patients matches")).to_be_visible()
+    expect(page.get_by_role("cell", name="Not read · your choice")).to_be_visible()
     expect(page.get_by_role("button", name="No verdict: 0")).to_have_attribute("aria-pressed", "true")
 
     other.goto(f"{server.url}/worklist")
@@ -134,5 +135,6 @@ def test_on_a_phone_the_list_fits_and_is_accessible(new_page, server, settle, wa
     expect(page.get_by_role("cell", name="Potassium, in mmol/L")).to_be_visible()
     settle(page)
     assert page.evaluate(STICKING_OUT) == []
+    assert page.locator("table.worklist .headline").first.bounding_box()["width"] > 300
     found = Axe().run(page, context=".st-key-worklist")
     assert not found.violations_count, found.generate_report()

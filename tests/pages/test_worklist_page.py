@@ -136,3 +136,30 @@ def test_an_opened_patient_has_the_result_of_their_row(model, ward, renamed):
             assert getattr(alone, part)[0] == getattr(listed, part)[row]
         assert alone.risk[0] == pytest.approx(listed.risk[row], abs=1e-8, nan_ok=True)
         assert all(note in f"{alone.notes[0]} {' '.join(patient.warnings)}" for note in listed.notes[row].split("; "))
+
+
+def open_then(action):
+    import streamlit as st
+
+    from core.consensus.rule import Rule
+    from pages.clinic.rule import RULE, current_rule
+    from pages.clinic.worklist_state import current_desk, open_row, revise_list
+    from pages.widgets.current_patient import current_form, open_patient
+    from pages.widgets.model import current_model
+
+    model, desk = current_model(), current_desk()
+    st.session_state[RULE] = Rule(k=1, thresholds=(0.5, 0.5))
+    open_row(model, desk, 0)
+    assert desk.is_open and current_rule(model) == model.rule
+    if action == "correct":
+        revise_list(model, desk.worklist)
+    else:
+        open_patient(desk.worklist.results.assessed.patients.take([1]))
+    st.session_state["left"] = (current_desk().is_open, current_form(model).id)
+
+
+@pytest.mark.parametrize(("action", "on_the_form"), [("correct", ""), ("load another", "Fictional 2")])
+def test_a_row_opens_under_the_default_rule_and_stays_only_while_it_is_the_lists(ward, action, on_the_form):
+    app = AppTest.from_function(open_then, args=(action,), default_timeout=60)
+    app.session_state[DESK] = upload(start(), ward).session_state[DESK]
+    assert not app.run().exception and app.session_state["left"] == (False, on_the_form)

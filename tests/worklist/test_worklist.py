@@ -11,11 +11,12 @@ from typer.testing import CliRunner
 
 from core.cli.main import app
 from core.clinical.field import Field, Option
-from core.clinical.form import SYSTEMS, unit_in
+from core.clinical.form import SYSTEMS, Form, unit_in
 from core.clinical.headers import ColumnMatch, match_columns
 from core.cohorts.output import csv_bytes
 from core.errors import InputError
 from core.model.assessment import STATUSES, assess
+from core.worklist.opening import opened_row
 from core.worklist.order import OUTCOMES
 from core.worklist.rows import result_rows
 from core.worklist.template import template
@@ -108,6 +109,13 @@ def test_codes_that_were_not_understood_are_asked_for_and_never_assumed(model):
     assert patients.values[:, [field.name for field in model.fields].index("ventilated")].tolist() == [1, 0]
 
 
+def test_codes_without_a_key_are_queried(model):
+    worklist = upload(model, b"age,sex,ventilated\n60,1,0\n70,2,1\n")
+    assert [(query.header, query.kind) for query in worklist.queries] == [("sex", "codes")]
+    mended = corrected(model, worklist, "sex", "sex", codes=(("1", 1), ("2", 0)))
+    assert not mended.queries and "invalid" not in mended.results.assessed.status
+
+
 def test_a_file_with_no_known_column_can_be_mended_and_any_column_can_be_the_id(model):
     worklist = upload(model, b"Fallnummer,Lebensjahre\n007,60\n")
     assert worklist.results is None and "No column" in worklist.problem
@@ -127,6 +135,9 @@ def test_a_row_that_cannot_be_split_blocks_no_other(model):
     worklist = upload(model, b"id,age,sex\na,60,f\nb,6,0,f\nc,70,m\n")
     assert worklist.results.assessed.status.tolist() == ["insufficient", "invalid", "insufficient"]
     assert list(worklist.columns.found) == ["id", "age", "sex"]
+    opened = opened_row(worklist, 1)
+    form = Form.of(opened.patient, opened.typed)
+    assert not form.cells and form.patient.problems[0] == worklist.results.assessed.why[1]
 
 
 def test_too_many_patients_or_none_are_refused(model):
@@ -206,7 +217,8 @@ def test_the_leading_reason_is_the_largest_value_of_the_organ_system_that_pulls_
             shares = pd.Series(sign * explained.contributions.by_field[row.index])
             totals = shares.groupby(systems).sum()
             if totals.max() > 0.1:
-                assert text.startswith(model.fields[shares[np.equal(systems, totals.idxmax())].idxmax()].label)
+                largest = model.fields[shares[np.equal(systems, totals.idxmax())].idxmax()]
+                assert text.startswith(largest.system) and largest.label in text.split(" · ")[0]
 
 
 def test_a_list_in_which_nobody_has_a_risk_has_rows(model):
