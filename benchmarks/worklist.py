@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import Page, sync_playwright
 
@@ -78,6 +79,8 @@ def _in_browser(small: bytes, large: bytes) -> list[Comparison]:
 def run() -> list[Comparison]:
     model = load_model()
     ward = fictional_ward(model, 1000)
+    # As in a real ward, about half the patients have an unknown value, which costs a pass for each draw.
+    ward = ward.mask(np.random.default_rng(0).random(ward.shape) < 0.03, "")
     files = {rows: csv_bytes(pd.concat([ward] * -(-rows // 1000))[:rows]) for rows in (25, 10_000, 100_000, 100_001)}
 
     def first_screen(rows: int) -> None:

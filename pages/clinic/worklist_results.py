@@ -22,7 +22,7 @@ OUTCOME_NAMES = {
     "invalid": "Invalid values",
 }
 SORTS: dict[Sort, str] = {
-    "attention": "Critical values first",
+    "attention": "Most pressing first",
     "result": "Result",
     "risk_down": "Risk, highest first",
     "risk_up": "Risk, lowest first",
