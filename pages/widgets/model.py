@@ -8,7 +8,7 @@ from core.model.risk_model import RiskModel
 from pages.widgets.basics import settings
 from pages.widgets.sign_in import lacks_admission
 
-_load_once = st.cache_resource(load_model, show_spinner=False)
+_load_once = st.cache_resource(show_spinner=False)(load_model)
 
 
 def current_model() -> RiskModel:
