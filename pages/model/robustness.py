@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from core.evaluation.robustness.attacks import can_be_attacked
+from core.evaluation.robustness.wording import NO_NUMBERS
 from core.model.assessment import Assessments, assess
 from core.model.risk_model import RiskModel
 from core.model.summary import rule_sentence
@@ -12,10 +14,18 @@ from pages.widgets.current_patient import current_patient, patient_serial
 from pages.widgets.model import current_model
 
 CURRENT = "The current patient"
+ATTACK = "Every number is nudged at once, in whichever direction misleads the chosen network most."
+BETWEEN = (
+    "All values are changed gradually into another patient's. Sound networks move together and smoothly, and there "
+    "should be no verdict where they change sides."
+)
+BLANKS = "A blank must not pass for a normal value. It should widen the range, and may cost the verdict."
 
 
-def chosen_patient(model: RiskModel) -> Assessments | None:
+def chosen_patient(model: RiskModel, heading: str, about: str) -> Assessments | None:
     """None, with the reason on the page, unless the patient has a risk to test."""
+    st.header(heading, anchor=False)
+    st.markdown(about)
     patient = current_patient(model)
     examples = {f"Fictional example: {e.title}": e for e in model.examples if e.status in ("accepted", "ambiguous")}
     names = [*([] if patient is None else [CURRENT]), *examples]
@@ -47,30 +57,23 @@ if random_tab.open:
         live.random_inputs(model)
     with right:
         cohort.random_inputs(model.robustness)
+elif attack_tab.open and not can_be_attacked(model.quorum.encoder):
+    attack_tab.info(NO_NUMBERS)
 elif attack_tab.open:
     left, right = attack_tab.columns([3, 2], gap="large")
     with left:
-        st.header("A deliberate attack", anchor=False)
-        st.markdown("Every value is nudged at once, in whichever direction misleads the chosen network most.")
-        if result := chosen_patient(model):
+        if result := chosen_patient(model, "A deliberate attack", ATTACK):
             live.attack(model, result.patients)
     with right:
         cohort.attacks(model.robustness)
 elif between_tab.open:
     with between_tab:
-        st.header("From one patient to another", anchor=False)
-        st.markdown(
-            "All values are changed gradually into another patient's. Sound networks move together and smoothly, and "
-            "there should be no verdict where they change sides."
-        )
-        if result := chosen_patient(model):
+        if result := chosen_patient(model, "From one patient to another", BETWEEN):
             live.lines(model, result.patients)
 else:
     left, right = blanks_tab.columns(2, gap="large")
     with left:
-        st.header("Values left blank", anchor=False)
-        st.markdown("A blank must not pass for a normal value. It should widen the range, and may cost the verdict.")
-        if result := chosen_patient(model):
+        if result := chosen_patient(model, "Values left blank", BLANKS):
             live.blanks(model, result.patients)
     with right:
         cohort.blanks(model.robustness)

@@ -15,7 +15,7 @@ def show_table(table: wording.Table, says: str = "") -> None:
 
 
 def _heading(figures: Robustness | None) -> None:
-    st.header("In cross-validation", anchor=False)
+    st.header("On held-out patients", anchor=False)
     if figures is None:
         st.info("This model was saved without these figures. Train it again to get them.")
     else:
@@ -31,7 +31,7 @@ def random_inputs(figures: Robustness | None) -> None:
 
 def attacks(figures: Robustness | None) -> None:
     _heading(figures)
-    if figures:
+    if figures and figures.one_member:
         st.subheader("One network, chosen at random")
         one, every = figures.one_member, figures.all_members
         show_table(wording.attack_table(one, "It crosses 50%"), wording.attack_text(one, has_aim=True))

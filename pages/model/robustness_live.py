@@ -41,15 +41,19 @@ def random_inputs(model: RiskModel) -> None:
 def attack(model: RiskModel, patient: Patients) -> None:
     left, right = st.columns(2)
     targets = {f"Network {member + 1}, in one step": member for member in range(len(model.quorum.networks))}
-    target = left.selectbox("Aim at", [*targets, "All networks, in ten steps"], key="robustness_target")
+    target = left.selectbox(
+        "Aim at", [*targets, "All networks, in ten steps"], key="robustness_target", persist_state="session"
+    )
     largest = float(one_patient.SIZES[-1])
-    size = right.slider("Size (SD)", 0.0, largest, USUAL_SIZE, one_patient.SIZE_STEP, key="robustness_size")
+    size = right.slider(
+        "Size (SD)", 0.0, largest, USUAL_SIZE, one_patient.SIZE_STEP, key="robustness_size", persist_state="session"
+    )
     sweep = one_patient.Sweep.of(model.quorum, patient.values[0], targets.get(target))
     step = round(size / one_patient.SIZE_STEP)
     st.markdown(f"**{plain(sweep.at(step))}**")
     chart = attack_chart(one_patient.SIZES, sweep.votes, model.rule, sweep.member, size)
     show_chart(chart, plain(f"{sweep.overall()} {ZONES}"))
-    with st.expander(f"What {size:.2g} SD does to this patient's values"):
+    with st.expander("What this size does to the patient's values"):
         st.markdown(wording.WHAT_MOVES)
         if (changes := sweep.changes(patient, step)).rows:
             show_table(changes)
@@ -71,6 +75,14 @@ def lines(model: RiskModel, patient: Patients) -> None:
 
 
 def blanks(model: RiskModel, patient: Patients) -> None:
-    percent = st.slider("Routine values blanked (%)", 0, 90, round(100 * BLANKED_SHARE), 10, key="robustness_blanked")
+    percent = st.slider(
+        "Routine values blanked (%)",
+        0,
+        90,
+        round(100 * BLANKED_SHARE),
+        10,
+        key="robustness_blanked",
+        persist_state="session",
+    )
     counts, says = one_patient.blanking_trial(model.quorum, patient.values[0], percent / 100)
     show_chart(share_bars(counts, one_patient.BLANKINGS, "Share of tries"), plain(says))

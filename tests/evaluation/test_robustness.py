@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.cohorts.any_table import load_cohort
 from core.consensus.cross_validation import cross_validate
-from core.consensus.fitting import Recipe
+from core.consensus.fitting import Recipe, fit_uncalibrated
 from core.consensus.rule import NEVER, NO_VERDICT, Rule
 from core.evaluation.held_out import HeldOut
 from core.evaluation.robustness import wording
@@ -147,6 +148,12 @@ def test_no_share_singles_out_a_few_patients(held_out, hits, among):
     else:
         assert share.least <= count <= share.most <= among
         assert (share.least < share.most) == any(0 < part < SMALLEST_GROUP for part in (count, among - count))
+
+
+def test_a_model_of_categories_alone_is_not_said_to_withstand_attacks(small_table):
+    cohort = load_cohort(small_table[["smoker", "ward", "relapsed"]], "relapsed")
+    figures = measure_robustness(HeldOut.of_other_cohort(cohort, fit_uncalibrated(cohort, Recipe(n=1), 2)))
+    assert figures.one_member == figures.all_members == ()
 
 
 def test_a_model_that_gives_no_verdict_still_gets_figures(held_out):

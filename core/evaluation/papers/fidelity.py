@@ -63,7 +63,7 @@ def lines(trial: Trial) -> Experiment:
         votes = [between_inputs(trial.quorum, inputs[[first]], inputs[[last]]) for first, last in pairs]
         boundaries = np.array([crossings(line) for line in votes])
         agreed = np.array([decide(line.members) != NO_VERDICT for line in votes])
-        rows.append((name, rate(agreed), rate(~np.isnan(boundaries).all(axis=1))))
+        rows.append((name, rate(agreed), rate(np.isfinite(boundaries).sum(axis=1) > 0)))
         figures[f"{name}: the first pair"] = line_chart(POSITIONS, votes[0], trial.quorum.rule)
     low, median, high = np.quantile(boundaries, (0.25, 0.5, 0.75))
     return Experiment(

@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from html import escape
 
 from plotly.graph_objects import Figure
-from plotly.offline import get_plotlyjs
 
-from ...charts.self_check import narrow_table
+from ..report import blocks
+from ..report.html import document
 from ..robustness.wording import Table
-
-STYLE = (
-    "body{font:16px/1.5 system-ui,sans-serif;max-width:60rem;margin:auto;padding:1rem;color:#1b2430;background:#fff}"
-    "h2{margin-top:2.5rem}figure{margin:1.5rem 0;overflow-x:auto}figcaption{font-weight:600;margin-bottom:.5rem}"
-)
 
 
 @dataclass(frozen=True)
@@ -49,17 +43,14 @@ class Report:
         return "\n\n".join(parts) + "\n"
 
     def html(self) -> str:
-        parts = [f"<h1>{escape(self.title)}</h1><p>{escape(self.protocol)}</p>"]
+        parts: list[blocks.Block] = [blocks.Text(self.protocol)]
         for one in self.experiments:
-            parts.append(f"<h2>{escape(one.title)}</h2><p><b>Published:</b> {escape(one.published)}</p>")
-            parts.append(f"<p><b>Here:</b> {escape(one.found)}</p>")
-            shown = {
-                caption: chart.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
-                for caption, chart in one.figures.items()
-            } | {caption: narrow_table(table.header, *table.rows) for caption, table in one.tables.items()}
-            parts += [f"<figure><figcaption>{escape(name)}</figcaption>{body}</figure>" for name, body in shown.items()]
-        return (
-            '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-            f"<title>{escape(self.title)}</title><style>{STYLE}</style><script>{get_plotlyjs()}</script>"
-            f"<main>{''.join(parts)}</main></html>"
-        )
+            parts += [
+                blocks.Heading(one.title),
+                blocks.Text(one.published, "Published:"),
+                blocks.Text(one.found, "Here:"),
+            ]
+            parts += [blocks.Charts([blocks.Chart(figure, caption)]) for caption, figure in one.figures.items()]
+            for caption, table in one.tables.items():
+                parts += [blocks.Text("", caption), blocks.Table(caption, *table)]
+        return document(self.title, parts)

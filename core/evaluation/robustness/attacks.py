@@ -7,6 +7,7 @@ and blanks stay as they are, and no number leaves the training range.
 
 import numpy as np
 
+from ...consensus.encoding import Encoder
 from ...consensus.networks import Networks, softmax
 from ...consensus.quorum import ROWS_PER_PASS, Quorum, judged_columns
 from .decoding import unscaled
@@ -14,6 +15,10 @@ from .decoding import unscaled
 STEPS = 10
 STRIDE = 0.25  # of the size, so that the steps can cross the allowed box and turn back
 FOCUS = 4.0  # how strongly the attack on all members favours the one that resists most
+
+
+def can_be_attacked(encoder: Encoder) -> bool:
+    return bool((encoder.low < encoder.high).any())
 
 
 def away_from(networks: Networks, inputs: np.ndarray, label: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from ...privacy import SMALLEST_GROUP
 from ...progress import Progress, silent
 from ..disclosure import Ledger
 from ..held_out import HeldOut
-from .attacks import Attack
+from .attacks import Attack, can_be_attacked
 from .blanks import blanked
 from .random_inputs import central_range, count_refusals, random_values, refused
 from .schema import USUAL_SIZE, AttackResult, Blanking, Refusals, Robustness, Share
@@ -128,17 +128,17 @@ class Trials:
 def measure_robustness(held_out: HeldOut, seed: int = 0, progress: Progress = silent) -> Robustness:
     trials, attacks = Trials(held_out, seed), []
     unfamiliar = trials.share(held_out.votes.unfamiliar, trials.everyone)
-    for index, size in enumerate(SIZES):
+    # With no number to move, an attack could not fail to be withstood.
+    for index, size in enumerate(SIZES if can_be_attacked(held_out.quorums[0].encoder) else ()):
         progress(STEP, index / (len(SIZES) + 1))
         attacks.append((trials.attack(size), trials.attack(size, on_all=True)))
-    one_member, all_members = zip(*attacks, strict=True)
     figures = Robustness(
         patients=len(held_out.cohort),
         random_inputs=trials.random_inputs(),
         unfamiliar=unfamiliar,
         unfamiliar_when_sick=trials.unfamiliar_when_sick(),
-        one_member=one_member,
-        all_members=all_members,
+        one_member=tuple(one for one, _ in attacks),
+        all_members=tuple(every for _, every in attacks),
         blanking=trials.blanking(),
     )
     progress(STEP, 1)

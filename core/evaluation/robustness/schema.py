@@ -66,6 +66,6 @@ class Robustness(Record):
     random_inputs: dict[str, Refusals]  # by how they were drawn; the first is the one that has a target
     unfamiliar: Share | None  # of all real patients
     unfamiliar_when_sick: dict[str, Share | None]
-    one_member: tuple[AttackResult, ...]
+    one_member: tuple[AttackResult, ...]  # both are empty for a model that reads no numbers
     all_members: tuple[AttackResult, ...]
     blanking: Blanking | None

@@ -17,6 +17,7 @@ from .schema import (
     Share,
 )
 
+NO_NUMBERS = "These attacks move numbers, and this model reads only categories."
 TOO_FEW = "too few to report"
 WHAT_MOVES = (
     "Size is in standard deviations (SD) of the training patients, on the scale that the networks read, which is "
@@ -56,7 +57,9 @@ def random_text(figures: Robustness) -> str:
     shares = [(name, refusals.with_familiarity) for name, refusals in figures.random_inputs.items()]
     short = [f"{name.lower()} ({share})" for name, share in shares if share.least < LEAST_REFUSED * share.among]
     aim = f"The aim is to refuse at least {LEAST_REFUSED:.0%}."
-    return f"{aim} It is not met for: {'; '.join(short)}." if short else f"{aim} It is met in every row."
+    if len(short) in (0, len(shares)):
+        return f"{aim} It is met in {'no' if short else 'every'} row."
+    return f"{aim} It is met in {len(shares) - len(short)} of the {len(shares)} rows, but not for {'; '.join(short)}."
 
 
 def unfamiliar_table(figures: Robustness) -> Table:
