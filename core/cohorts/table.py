@@ -95,7 +95,8 @@ def _with_units_in_header(table: pa.Table) -> pa.Table:
     for index, cell in enumerate(cells):
         below = map(cell_text, table[index][1:100].to_pylist())
         if not (is_blank(cell) or is_reserved(names[index])) and (is_unit(cell) or any(map(parse_number, below))):
-            names[index] += f" ({cell.strip(' ()[]')})"
+            unit = f" ({cell.strip(' ()[]')})"
+            names[index] = names[index].removesuffix(unit) + unit
     return table.slice(1).rename_columns(names)
 
 

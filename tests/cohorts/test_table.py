@@ -205,3 +205,7 @@ def test_a_damaged_file_gives_patients_or_an_input_error(data, start, cut, inser
     with contextlib.suppress(InputError):
         read = patients(data[:start] + inserted + data[start + cut :])
         assert len(read.ids) == len(read.problems) == len(read.values)
+
+
+def test_a_units_row_that_repeats_the_header_adds_nothing():
+    assert list(table(b"id,height (cm),bun\n,cm,mg/dL\n1,170,20\n")) == ["id", "height (cm)", "bun (mg/dL)"]
