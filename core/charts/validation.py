@@ -2,23 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
-from itertools import cycle
+from itertools import cycle, pairwise
 from textwrap import shorten, wrap
-from typing import Any, NamedTuple
+from typing import Any
 
 import plotly.graph_objects as go
 
-from ..evaluation.schema import BOOSTING, Estimate, RiskBand
+from ..evaluation.schema import BOOSTING, Estimate, Point, RiskBand
 from .style import DASHES, LOWERS, MARKERS, NEUTRAL, RAISES, SERIES, UNDECIDED, figure
 
 GUIDE = {"color": NEUTRAL, "width": 1, "dash": "dot"}
-
-
-class Point(NamedTuple):
-    threshold: float
-    coverage: float
-    accuracy: float
-    exact: bool
 
 
 def _axis(title: str, **more: Any) -> dict[str, Any]:
@@ -114,5 +107,12 @@ def decision_chart(curves: Mapping[str, Mapping[float, Estimate]], everyone: Map
     top = 1.1 * max(*values, 0.1)
     bottom = 1.1 * min(-0.1 * top, *(value for _, value in next(iter(pairs.values()))))
     traces = [*_lines(pairs, "%{y:.1f} at %{x:.0%}"), _guide((min(everyone), max(everyone)), (0, 0), "Act on nobody")]
+    step = min((later - earlier for earlier, later in pairwise(everyone)), default=1)
+    for trace, curve, symbol in zip(traces, curves.values(), MARKERS, strict=False):
+        # A line must not bridge thresholds that were left out.
+        gaps = [(earlier + later) / 2 for earlier, later in pairwise(curve) if later - earlier > 1.5 * step]
+        x = sorted([*curve, *gaps])
+        y = [100 * curve[at].value if at in curve else None for at in x]
+        trace.update(x=x, y=y, mode="lines+markers", marker={"symbol": symbol})
     yaxis = _axis("Net benefit per 100 patients", tickformat="~g", range=(bottom, top))
     return figure(traces, 380, xaxis=_axis("Risk at which you would act"), yaxis=yaxis)

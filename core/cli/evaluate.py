@@ -45,6 +45,7 @@ def evaluate(
     seed: Seed = 0,
 ) -> None:
     """Validate a model on another cohort."""
+    from ..clinical.wording import quoted
     from ..cohorts.any_table import cohort_for
     from ..cohorts.table import read_table
     from ..evaluation.report.blocks import Text
@@ -63,7 +64,8 @@ def evaluate(
     with progress_bars() as progress:
         validation = validate_on(cohort, loaded.quorum, seed, progress)
     study, trained = cohort.study, loaded.provenance
-    texts = [*summary(validation, study), Text(" ".join(validation.notes), "Method:")]
+    method = [f"The column {quoted(outcome)} is taken to record {study.outcome}.", *validation.notes]
+    texts = [*summary(validation, study), Text(" ".join(method), "Method:")]
     if left_out := [f"{count:,} ({reason})" for reason, count in study.left_out.items()]:
         texts.insert(1, Text(f"{'; '.join(left_out)}. No figure counts them.", "Rows left out:"))
     if (len(cohort), cohort.outcome.sum()) == (trained.rows, trained.events):

@@ -41,11 +41,13 @@ def at_equal_verdicts(lean: np.ndarray, fold: np.ndarray, verdicts: np.ndarray) 
 MATCHING = {"equal_coverage": at_equal_coverage, "equal_verdicts": at_equal_verdicts}
 
 
-def _figures(risk: np.ndarray, verdicts: np.ndarray, outcome: np.ndarray, resamples: Resamples) -> Figures:
+def _figures(
+    risk: np.ndarray, verdicts: np.ndarray, outcome: np.ndarray, resamples: Resamples, smallest: int
+) -> Figures:
     answered = verdicts != NO_VERDICT
     called = verdicts[answered] == 1
     found = measures(risk[answered], called, outcome[answered], resamples.take(answered))
-    few_calls = too_few(called.sum()) or too_few((~called).sum())
+    few_calls = too_few(called.sum(), smallest) or too_few((~called).sum(), smallest)
     return {
         measure: figure
         for measure, figure in found.items()
@@ -65,14 +67,14 @@ def _scores(name: str, is_baseline: bool, patients: int, own: Figures, consensus
 
 
 def compare(
-    held_out: HeldOut, baselines: Mapping[str, Prediction], resamples: Resamples, k: int
+    held_out: HeldOut, baselines: Mapping[str, Prediction], resamples: Resamples, k: int, smallest: int = SMALLEST_GROUP
 ) -> dict[View, tuple[Scores, ...]]:
     """A view is left out where the consensus answers, or refuses, too few patients."""
     outcome = held_out.outcome
     members = enumerate(held_out.votes.members[..., 1].T, start=1)
     rivals = {**baselines, **{f"Network {number}": Prediction(risk, risk - 0.5) for number, risk in members}}
     on_everyone = {
-        name: _figures(rival.risk, (rival.lean > 0) * 1, outcome, resamples) for name, rival in rivals.items()
+        name: _figures(rival.risk, (rival.lean > 0) * 1, outcome, resamples, smallest) for name, rival in rivals.items()
     }
     verdicts_by_view: dict[View, np.ndarray] = {
         "all_patients": (held_out.risk > 0.5).astype(int),
@@ -83,15 +85,15 @@ def compare(
     views = {}
     for view, verdicts in verdicts_by_view.items():
         given = int((verdicts != NO_VERDICT).sum())
-        if given < SMALLEST_GROUP or too_few(len(outcome) - given):
+        if given < SMALLEST_GROUP or too_few(len(outcome) - given, smallest):
             continue
-        consensus = _figures(held_out.risk, verdicts, outcome, resamples)
+        consensus = _figures(held_out.risk, verdicts, outcome, resamples, smallest)
         rows = [_scores(CONSENSUS, False, given, consensus, consensus)]
         for name, rival in rivals.items():
             patients, own = len(outcome), on_everyone[name]
             if view in MATCHING:
                 matched = MATCHING[view](rival.lean, held_out.fold, verdicts)
-                patients, own = given, _figures(rival.risk, matched, outcome, resamples)
+                patients, own = given, _figures(rival.risk, matched, outcome, resamples, smallest)
             rows.append(_scores(name, name in baselines, patients, own, consensus))
         views[view] = tuple(rows)
     return views

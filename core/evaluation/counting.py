@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..consensus.rule import NEVER, NO_VERDICT, Rule
-from .disclosure import Ledger, too_few
+from .disclosure import Ledger
 from .held_out import HeldOut
 from .schema import SIDES, Count, GroupRecord, Result
 from .track_record import THRESHOLDS
@@ -41,7 +41,9 @@ class Tally:
     def _counts(self, chosen: np.ndarray, taken: np.ndarray | None = None) -> dict[str | None, Count]:
         """Of the patients with one verdict. With those `taken` by the other, they must leave enough ambiguous."""
         taken = chosen | (self.held_out.verdicts != NO_VERDICT if taken is None else taken)
-        leaves_enough = {name: not too_few((assessed & ~taken).sum()) for name, assessed in self.assessed.items()}
+        leaves_enough = {
+            name: not self.ledger.too_few((assessed & ~taken).sum()) for name, assessed in self.assessed.items()
+        }
         if not (leaves_enough[None] and self.ledger.admit(chosen)):
             return {}
         parts = {name: chosen & group for name, group in self.groups.items() if leaves_enough[name]}

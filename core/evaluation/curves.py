@@ -1,14 +1,16 @@
-"""ROC, calibration and decision curves, on grids coarse enough to describe nobody."""
+"""The curves, on grids coarse enough to describe nobody."""
 
 from itertools import pairwise
 
 import numpy as np
 
+from ..consensus.rule import Rule
 from .bootstrap import DECIMALS, Resamples, estimate, share
 from .disclosure import Ledger
 from .held_out import HeldOut
 from .metrics import net_benefit
-from .schema import Estimate, RiskBand
+from .schema import Estimate, Point, RiskBand
+from .track_record import THRESHOLDS
 
 ROC_STEPS = 40
 MOST_BANDS = 10
@@ -49,3 +51,25 @@ def decision_curve(
     percent = 1 if outcome.mean() < 0.05 else 2 if outcome.mean() < 0.12 else 5 if outcome.mean() < 0.4 else 8
     thresholds = [step * percent / 100 for step in range(1, 13)]
     return {at: estimate(net_benefit(risk, outcome, at, resamples)) for at in thresholds if ledger.admit(risk >= at)}
+
+
+def _threshold_point(held_out: HeldOut, k: int, threshold: float, ledger: Ledger) -> Point | None:
+    verdicts = held_out.votes.verdicts(Rule(k=k, thresholds=(threshold, threshold)))
+    lower, higher = (ledger.stand_in(verdicts == label) for label in (0, 1))
+    if lower is None or higher is None or not (given := lower.sum() + higher.sum()):
+        return None
+    right = (held_out.outcome[lower] == 0).sum() + held_out.outcome[higher].sum()
+    return Point(
+        threshold=threshold,
+        coverage=round(min(given / len(verdicts), 1), DECIMALS),
+        accuracy=round(right / given, DECIMALS),
+        exact=np.array_equal([lower, higher], [verdicts == 0, verdicts == 1]),
+    )
+
+
+def threshold_curves(held_out: HeldOut, ledger: Ledger) -> tuple[tuple[Point, ...], ...]:
+    """Accuracy and coverage for each k, made only of groups that the ledger already holds."""
+    return tuple(
+        tuple(point for threshold in THRESHOLDS if (point := _threshold_point(held_out, k, threshold, ledger)))
+        for k in range(1, held_out.votes.members.shape[1] + 1)
+    )

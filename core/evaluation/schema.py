@@ -44,6 +44,15 @@ class GroupRecord(Record):
     grid: tuple[tuple[dict[float, tuple[int, int]], ...], ...]
 
 
+class Point(Record):
+    """Of the rule with one threshold for both verdicts."""
+
+    threshold: float
+    coverage: float
+    accuracy: float
+    exact: bool  # otherwise a verdict's patients were swapped for a group that differs by a few
+
+
 class Performance(Record):
     """Of the default rule and the pooled risk, in one group. None where too few patients stand behind a figure."""
 
@@ -96,6 +105,7 @@ class Validation(Record):
     statuses: dict[str, Count]  # statuses too small to stand alone share a key, such as "insufficient or unfamiliar"
     overall: GroupRecord
     groups: dict[str, GroupRecord]  # by option of the study's group field
+    against_threshold: tuple[tuple[Point, ...], ...]  # [k - 1]
     subgroups: tuple[Performance, ...]
     comparisons: dict[View, tuple[Scores, ...]]  # the consensus first
     comparators: tuple[Comparator, ...]

@@ -10,7 +10,7 @@ from ..clinical.cardiac import raised_troponin
 from ..consensus.rule import NO_VERDICT
 from ..privacy import SMALLEST_GROUP
 from .bootstrap import DECIMALS, FEWEST_EVENTS, Resamples, estimate, share
-from .disclosure import Ledger, too_few
+from .disclosure import Ledger
 from .held_out import HeldOut
 from .metrics import auroc, calibration_slope
 from .schema import SIDES, Estimate, Performance, Result
@@ -72,10 +72,10 @@ def _divisions(held_out: HeldOut) -> tuple[list[dict[str, np.ndarray]], list[str
     return divisions, [*cardiac, RAISED]
 
 
-def _without_stragglers(division: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def _without_stragglers(division: dict[str, np.ndarray], ledger: Ledger) -> dict[str, np.ndarray]:
     """Groups that can stand alone. A few patients who belong to none of them join the last, and its name says so."""
     groups = {name: rows for name, rows in division.items() if SMALLEST_GROUP <= rows.sum() < len(rows)}
-    if groups and too_few((stragglers := ~np.any(list(groups.values()), axis=0)).sum()):
+    if groups and ledger.too_few((stragglers := ~np.any(list(groups.values()), axis=0)).sum()):
         name, rows = groups.popitem()
         if groups:
             groups[f"{name} (with a few others)"] = rows | stragglers
@@ -89,8 +89,10 @@ def subgroups(
     divisions, cardiac = _divisions(held_out)
     everyone, found = np.ones(len(held_out.cohort), dtype=bool), []
     for division in divisions:
-        groups = ledger.admit_parts(everyone, _without_stragglers(division))
-        roomy = [name for name, rows in groups.items() if not too_few((held_out.verdicts[rows] == NO_VERDICT).sum())]
+        groups = ledger.admit_parts(everyone, _without_stragglers(division, ledger))
+        roomy = [
+            name for name, rows in groups.items() if not ledger.too_few((held_out.verdicts[rows] == NO_VERDICT).sum())
+        ]
         chosen = {side: held_out.verdicts == SIDES.index(side) for side in sides}
         admitted = {
             side: ledger.admit_parts(whole, {name: whole & groups[name] for name in roomy})

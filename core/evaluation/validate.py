@@ -16,8 +16,8 @@ from .baselines import Prediction, baseline_predictions
 from .bootstrap import Resamples
 from .comparison import compare, rank_against_scores, usable_scores
 from .counting import Tally
-from .curves import decision_curve, risk_bands, roc_points
-from .disclosure import Ledger, too_few
+from .curves import decision_curve, risk_bands, roc_points, threshold_curves
+from .disclosure import Ledger
 from .held_out import HeldOut
 from .schema import BOOSTING, CONSENSUS, LOGISTIC, Count, Validation
 from .subgroups import performance, subgroups
@@ -100,7 +100,8 @@ def _validation(
     held_out: HeldOut, baselines: Mapping[str, Prediction], rule: Rule, notes: Sequence[str], seed: int, nested: bool
 ) -> Validation:
     cohort, outcome, rows = held_out.cohort, held_out.outcome, len(held_out.cohort)
-    resamples, ledger = Resamples.of(rows, cohort.patient, seed), Ledger(rows)
+    # A model folder travels without its data. Whoever evaluates holds the rows, and gets every count.
+    resamples, ledger = Resamples.of(rows, cohort.patient, seed), Ledger(rows) if nested else Ledger(rows, smallest=1)
     # The ledger serves first come first, so figures are made in the order of their importance.
     tally = Tally(held_out, ledger)
     statuses, sides = _statuses(held_out, tally), [side for side in tally.default[None] if side != "ambiguous"]
@@ -120,14 +121,15 @@ def _validation(
         statuses=statuses,
         overall=overall,
         groups=groups,
+        against_threshold=threshold_curves(held_out, ledger),
         subgroups=by_subgroup,
-        comparisons=compare(held_out, baselines, resamples, rule.k),
+        comparisons=compare(held_out, baselines, resamples, rule.k, ledger.smallest),
         comparators=rank_against_scores(held_out, resamples),
         roc={name: roc_points(score, outcome, ledger) for name, score in (risks | usable_scores(held_out)).items()},
         calibration=calibration,
         net_benefit=net_benefit,
         blank={
-            field.name: None if too_few(blank) or too_few(rows - blank) else round(blank / rows, 3)
+            field.name: None if ledger.too_few(blank) or ledger.too_few(rows - blank) else round(blank / rows, 3)
             for field, blank in zip(cohort.fields, blanks, strict=True)
         },
     )

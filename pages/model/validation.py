@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from core.consensus.rule import Rule
-from core.errors import InputError
 from core.evaluation.report.card import model_card
 from core.evaluation.report.groups import subgroup_section
 from core.evaluation.report.html import STYLE, document
@@ -24,7 +23,8 @@ RULE_KEYS = ("validation_k", "validation_lower", "validation_higher")
 st.title("Can this model be trusted?", anchor=False)
 model = current_model()
 if model.validation is None:
-    raise InputError("This model was saved without validation figures; make it with riskquorum train.")
+    st.info("This model was saved without validation figures; `riskquorum train` makes them.")
+    st.stop()
 validation, study = model.validation, model.study
 
 

@@ -45,6 +45,7 @@ def test_a_small_cohort_gets_a_summary_that_says_what_is_missing(evaluate, small
     table.loc[0, "marker"] = "high"
     text = evaluate(table)
     assert "Tested on: 69 patients" in text and "Rows left out: 1 (an impossible" in text
+    assert "called lower risk" in text and "called higher risk" in text
     assert "Baselines are left out" in text and "every figure here is rough" in text
 
 

@@ -174,3 +174,26 @@ def test_any_figures_can_be_saved_and_reported(rows, thresholds):
     html = "".join(as_html(block) for block in blocks if not isinstance(block, Charts))
     assert "&lt;b&gt;died" in html and "<b>died" not in html and "nan" not in html
     assert ("This model gives no" in html) == (NEVER in thresholds)
+
+
+def test_the_summary_owns_up_to_a_useless_model():
+    rules = (Rule(k=3, thresholds=(NEVER, NEVER)), *FOLD_RULES)
+    text = as_lines(summary(made_up(100, noise=30, rules=rules).validation, Study()))
+    assert "gives no lower-risk or higher-risk verdict, though some of its folds did" in text
+    assert "not shown to rank patients better than chance" in text
+
+
+@pytest.mark.parametrize("rows", [150, 2000])
+def test_a_point_against_the_threshold_is_exact_or_off_by_few(rows):
+    case = made_up(rows)
+    for k, curve in enumerate(case.validation.against_threshold, start=1):
+        assert len(curve) >= 6
+        for point in curve:
+            verdicts = case.votes.verdicts(Rule(k=k, thresholds=(point.threshold,) * 2))
+            given, right, slack = (
+                (verdicts >= 0).sum(),
+                (verdicts == case.cohort.outcome).sum(),
+                0.1 if point.exact else 20.1,
+            )
+            assert point.coverage * rows == pytest.approx(given, abs=slack)
+            assert point.accuracy * point.coverage * rows == pytest.approx(right, abs=slack)

@@ -55,4 +55,4 @@ def test_the_figures_follow_the_controls(open_tab, model):
 
 
 def test_a_model_without_figures_says_so(open_tab, model):
-    assert "without validation figures" in open_tab(replace(model, validation=None), "Targets").exception[0].message
+    assert "without validation figures" in open_tab(replace(model, validation=None), "Targets").info[0].value

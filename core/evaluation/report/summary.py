@@ -30,9 +30,15 @@ def _tested(validation: Validation, study: Study) -> str:
 
 
 def _record(group: Performance, study: Study) -> str:
-    counts = [(side.replace("_", " "), count) for side, count in group.verdicts.items() if count.patients]
-    parts = [f"of 100 called {side}, {per_hundred(count)} {study.event}" for side, count in counts[:1]]
-    return "; ".join(parts + [f"of 100 called {side}, {per_hundred(count)}" for side, count in counts[1:]])
+    """Out of 100, unless there are fewer."""
+    parts = [
+        f"of 100 called {side.replace('_', ' ')}, {per_hundred(count)}"
+        if count.patients >= 100
+        else f"of the {count.patients} called {side.replace('_', ' ')}, {count.events}"
+        for side, count in group.verdicts.items()
+        if count.patients
+    ]
+    return "; ".join([f"{parts[0]} {study.event}", *parts[1:]]) if parts else ""
 
 
 def _verdicts(validation: Validation, study: Study) -> str:
@@ -45,16 +51,20 @@ def _verdicts(validation: Validation, study: Study) -> str:
         text = f"{figures.coverage.value:.0%} of all patients got one, and {figures.accuracy.value:.0%} of these"
         record = _record(figures, study)
         text += f" were right: {record}." if record else " were right. One kind is too rare to report the two apart."
-    never = [side.replace("_", "-") for side, at in zip(SIDES, validation.rule.thresholds, strict=True) if at >= NEVER]
-    return text + (f" This model gives no {listed(never, 'or')} verdict." if never else "")
+    own = validation.rule.thresholds
+    never = [side.replace("_", "-") for side, at in zip(SIDES, own, strict=True) if at >= NEVER]
+    if not never:
+        return text
+    differs = any(rule.thresholds[side] < NEVER <= at for rule in validation.fold_rules for side, at in enumerate(own))
+    return f"This model gives no {listed(never, 'or')} verdict{', though some of its folds did' * differs}. {text}"
 
 
 def _refusals(validation: Validation, study: Study) -> str:
     everyone, sentences = validation.everyone, []
     for status, count in validation.statuses.items():
         if status.startswith("ambiguous") and count.patients:
-            text = f"{count.patients / everyone.patients:.0%} were {status}, and of 100 of those, {per_hundred(count)}"
-            sentences.append(f"{text} {study.event}: it does not mean safe.")
+            text = f"{count.patients / everyone.patients:.0%} were {status}, and {count.events / count.patients:.0%}"
+            sentences.append(f"{text} of these {study.event}. A refusal does not mean safe.")
     if withheld := (everyone - validation.overall.assessed).patients:
         sentences.append(
             f"{percentage(withheld / everyone.patients)} got no risk either (too little known, or unfamiliar)."
@@ -67,7 +77,10 @@ def _risk(validation: Validation) -> str:
     rate = figures.count.events / figures.count.patients
     text = f"It averaged {percentage(figures.mean_risk)}, against {percentage(rate)} observed"
     text += f" (calibration slope {hundredths(figures.slope.value)}; 1 is ideal)." if figures.slope else "."
-    return text + (f" AUROC {in_line(figures.auroc, thousandths)}." if figures.auroc else "")
+    if figures.auroc:
+        text += f" AUROC {in_line(figures.auroc, thousandths)}"
+        text += ": it is not shown to rank patients better than chance." if figures.auroc.low <= 0.5 else "."
+    return text
 
 
 def standing(scores: Sequence[Scores], measure: Measure, better: str, worse: str) -> str:
@@ -122,7 +135,9 @@ def _targets(validation: Validation, robustness: Robustness | None) -> str:
         if missed := [
             f"{check.what} ({check.figure}; target {check.target})" for check in checks if check.finding == finding
         ]:
-            text += f" {words}: {listed([text if text[1].isupper() else in_sentence(text) for text in missed])}."
+            text += (
+                f" {words}: {listed([text if text[1].isupper() else in_sentence(text) for text in missed], most=3)}."
+            )
     return text
 
 

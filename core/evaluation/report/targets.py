@@ -81,6 +81,8 @@ def _robustness_checks(robustness: Robustness) -> list[Check]:
         target, widths = f"within {100 * MOST_SHIFT:g} points", f"{100 * before:.0f} → {100 * after:.0f} points"
         checks.append(check(f"Shift in mean risk {blank}", target, f"{points(shift)} points", abs(shift) <= MOST_SHIFT))
         checks.append(check(f"Width of the range {blank}", "wider", widths, after > before))
+        if opposite := blanking.opposite:
+            checks.append(check(f"Verdicts reversed {blank}", "none", opposite, not opposite.most))
     return checks
 
 

@@ -1,6 +1,6 @@
 """How often the model answers, and how often it is right, under the default rule or another."""
 
-from ...charts.validation import Point, fates_chart, threshold_chart
+from ...charts.validation import fates_chart, threshold_chart
 from ...cohorts.cohort import Study
 from ...consensus.rule import Rule
 from ...privacy import SMALLEST_GROUP
@@ -16,11 +16,6 @@ STATUS_NAMES = {
     "insufficient": "Insufficient\ntoo little is known",
     "unfamiliar": "Unfamiliar\nunlike the training patients",
 }
-
-
-def _answers(lower: Count, higher: Count) -> tuple[int, int]:
-    """How many verdicts there are, and how many are right."""
-    return lower.patients + higher.patients, lower.patients - lower.events + higher.events
 
 
 def _verdict_counts(validation: Validation, rule: Rule) -> tuple[Count, Count, str]:
@@ -54,21 +49,10 @@ def _fates(validation: Validation, study: Study, lower: Count, higher: Count) ->
     return [Charts([Chart(fates_chart(fates), says)])]
 
 
-def _curve(validation: Validation, k: int) -> list[Point]:
-    found = []
-    for threshold in THRESHOLDS[:-1]:
-        rule = Rule(k=k, thresholds=(threshold, threshold))
-        stored, counts = stored_counts(validation.overall, rule)
-        given, right = _answers(counts[SIDES[0]], counts[SIDES[1]])
-        if given:
-            found.append(Point(threshold, given / validation.everyone.patients, right / given, stored == rule))
-    return found
-
-
 def _against_threshold(validation: Validation, k: int, coverage: float, accuracy: float | None) -> list[Block]:
     members = len(validation.overall.grid)
     every_k = sorted({*range(max(members - 2, 1), members + 1), k}, reverse=True)
-    curves = {f"{each} of {members}": _curve(validation, each) for each in every_k}
+    curves = {f"{each} of {members}": validation.against_threshold[each - 1] for each in every_k}
     if not (own := curves[f"{k} of {members}"]):
         return []
     first, last = own[0], own[-1]
@@ -94,16 +78,20 @@ def _against_threshold(validation: Validation, k: int, coverage: float, accuracy
     rows = [(f"{at:.0%}", *(column.get(at, NOT_SHOWN) for column in cells)) for at in THRESHOLDS[:-1]]
     about = (
         "Here one threshold serves both verdicts, as in the published method: at 80%, lower risk needs a risk below"
-        " 20%, and higher risk one above 80%. An open marker (* in the table) borrows a verdict's counts from the"
-        f" nearest threshold that {SMALLEST_GROUP} or more patients set apart."
+        " 20%, and higher risk one above 80%."
     )
+    if not all(point.exact for curve in curves.values() for point in curve):
+        about += (
+            f" An open marker (* in the table) is off by up to {SMALLEST_GROUP - 1} patients a verdict, for privacy."
+        )
     table = Table("These curves as a table", ("Threshold", *curves), rows, folded=True)
     return [Heading("Accuracy and coverage against the threshold"), Charts(charts), Text(about), table]
 
 
 def rule_section(validation: Validation, study: Study, rule: Rule) -> list[Block]:
     lower, higher, described = _verdict_counts(validation, rule)
-    (given, right), everyone = _answers(lower, higher), validation.everyone
+    everyone, given = validation.everyone, lower.patients + higher.patients
+    right = lower.patients - lower.events + higher.events
     coverage, accuracy = wilson(given, everyone.patients), wilson(right, given) if given else None
     if (figures := validation.performance).coverage and figures.verdicts == dict(
         zip(SIDES, (lower, higher), strict=True)
