@@ -44,7 +44,7 @@ def curve_chart(curve: Curve, marked: dict[str, Assessments]) -> go.Figure:
             traces.append(go.Scatter(x=at, y=patient.risk, name=name, mode="markers", marker=marker, hoverinfo="name"))
 
     unit = f" ({curve.unit.name})" if curve.unit.name else ""
-    xaxis = {"title": {"text": _text(field.label + unit)}}
+    xaxis: dict[str, object] = {"title": {"text": _text(field.label + unit)}}
     if field.is_category:
         xaxis |= {"tickvals": x, "ticktext": labels, "range": [-0.5, len(x) - 0.5], "zeroline": False}
     lines = [

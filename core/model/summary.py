@@ -7,6 +7,7 @@ from ..charts.icons import in_hundred
 from ..cohorts.cohort import Study
 from ..consensus.next_measurement import next_measurement
 from ..consensus.rule import NEVER, Rule
+from ..evaluation.schema import Result
 from ..evaluation.track_record import track_record
 from .assessment import Assessments
 from .findings import units_used
@@ -135,8 +136,8 @@ def _track_record(model: RiskModel, result: Assessments) -> str:
     field = next((field for field in model.fields if field.name == model.study.group_field), None)
     value = result.patients.values[0, model.fields.index(field)] if field else math.nan
     group = field.options[int(value)] if field and not math.isnan(value) else None
-    kind = result.verdict[0] or "ambiguous"
-    record = track_record(model.validation, result.rule, kind, group and group.name)
+    kind: Result = result.verdict[0] or "ambiguous"
+    record = track_record(model.validation, result.rule, kind, group.name if group else None)
     if record is None:
         return "Too few test patients had this result to give one." if model.validation else ""
     got = "no verdict" if kind == "ambiguous" else f"a {kind.replace('_', '-')} verdict"

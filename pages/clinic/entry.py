@@ -1,55 +1,29 @@
 """The form. Its widgets only report changes: the patient is the `Form` in the session."""
 
-from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from html import escape
-from typing import Any
 
 import streamlit as st
 
 from core.clinical.display import format_reference
-from core.clinical.field import Field, Unit
+from core.clinical.field import Unit
 from core.clinical.form import SYSTEMS, Form, System
 from core.model.findings import Finding, findings, sex_of
 from core.model.risk_model import RiskModel
+from pages.clinic.changes import cell_key, on_change, whole_page
 from pages.clinic.inputs import Input, choice, css_text, field_label, label_text, text_box
 from pages.widgets.basics import settings
-from pages.widgets.current_patient import FORM, SYSTEM, patient_serial
+from pages.widgets.current_patient import SYSTEM, patient_serial
 
-REWRITES, EACH_UNIT = "patient_rewrites", "patient_each_unit"
+EACH_UNIT = "patient_each_unit"
 BLANKS = {"required": "required", "routine": "", "if_measured": "blank means not measured"}
-
-
-def _on_change(key: str, change: Callable[[Form, Any], Form], typing: bool = True) -> dict[str, Any]:
-    """A widget's options that apply `change` to the form, with the widget's new value."""
-    if typing and settings().fictional_only:
-        return {"disabled": True}
-    serial = patient_serial()
-
-    def apply() -> None:
-        if patient_serial() == serial:  # a value may arrive together with the click that starts the next patient
-            st.session_state[FORM] = change(st.session_state[FORM], st.session_state[key])
-
-    return {"on_change": apply}
-
-
-def rewritten(before: Form, after: Form) -> Form:
-    """Give a new key to each box whose unit changed, so that its old text cannot be read in the new unit."""
-    changed = [name for name, unit in after.units.items() if unit != before.units[name]]
-    st.session_state.setdefault(REWRITES, Counter()).update(changed)
-    return after
-
-
-def cell_key(prefix: str, index: int, field: Field) -> str:
-    return f"{prefix}_{index}_{patient_serial()}_{st.session_state.get(REWRITES, Counter())[field.name]}"
 
 
 def _switch_system(form: Form, system: System | None) -> Form:
     if system is None:
         return form
     st.session_state[SYSTEM] = system
-    return rewritten(form, form.with_system(system))
+    return form.with_system(system)
 
 
 def show_units(form: Form) -> None:
@@ -57,7 +31,7 @@ def show_units(form: Form) -> None:
         st.session_state[key := f"system_{patient_serial()}"] = form.system
         st.segmented_control(
             "Units", SYSTEMS, format_func="{} units".format, key=key, label_visibility="collapsed",
-            **_on_change(key, _switch_system, typing=False),
+            **on_change(key, _switch_system, typing=False),
         )  # fmt: skip
 
 
@@ -66,20 +40,22 @@ def _unit_choice(form: Form, index: int) -> Input:
     units, unit = {unit.name: unit for unit in field.units}, form.units[field.name]
 
     def change(form: Form, name: str | None) -> Form:
-        return rewritten(form, form.with_unit(field.name, units[name])) if name else form
+        return form.with_unit(field.name, units[name]) if name else form
 
     st.session_state[key] = unit and unit.name
     labels = {name: name for name in units}
-    return choice(label_text(f"Unit of {field.label}"), labels, "", key, **_on_change(key, change))
+    return choice(label_text(f"Unit of {field.label}"), labels, "", key, **on_change(key, change))
 
 
 def _cell(form: Form, index: int) -> Input:
     field, text = form.fields[index], form.shown(index)
     key, unit = cell_key("cell", index, field), form.units[field.name]
     labels = {option.name: option.label for option in field.options}
-    if labels and text and text not in labels:  # a file's invalid answer stays on show until it is replaced
+    if invalid_answer := bool(labels and text) and text not in labels:  # a file's: it shows until it is replaced
         labels[text], key = text, f"{key}_invalid"
-    options = _on_change(key, lambda form, typed: form.with_cell(field.name, typed or "", unit))
+    options = on_change(
+        key, lambda form, typed: form.with_cell(field.name, typed or "", unit), alone=not invalid_answer
+    )
     if labels:
         return choice(label_text(field.label), labels, text, key, **options)
     return text_box(field_label(field, unit), text, key, **options)
@@ -97,39 +73,45 @@ def _hint(index: int, found: Finding, unit: Unit | None, sex: str | None, if_bla
     return style + (f"{box}::after,{box} input{{color:var({colour});font-weight:600}}" if state else "")
 
 
+def _routine_sections(form: Form) -> set[str]:
+    return {field.section for field in form.fields if field.role != "if_measured"}
+
+
+def show_hints(form: Form) -> None:
+    sex, routine_sections, hints = sex_of(form.patient), _routine_sections(form), []
+    for index, found in enumerate(findings(form.patient)):
+        if_blank = BLANKS[found.field.role] if found.field.section in routine_sections else ""
+        hints.append(_hint(index, found, form.units[found.field.name], sex, if_blank))
+    st.html(f"<style>{''.join(hints)} </style>")
+
+
 def show_entry(model: RiskModel, form: Form) -> list[Input]:
-    """Returns what each input holds."""
     if form.fictional:
         advice = "" if settings().fictional_only else "For a real one, choose New patient."
         st.html(f'<div class="rq-wide"><b>{escape(form.name)}.</b> {advice}</div>')
     elif model.study.confirmation:
-        confirm = _on_change(key := f"confirmed_{patient_serial()}", lambda form, yes: replace(form, confirmed=yes))
+        confirm = on_change(key := f"confirmed_{patient_serial()}", lambda form, yes: replace(form, confirmed=yes))
         st.checkbox(label_text(model.study.confirmation), form.confirmed, key, width="stretch", **confirm)
 
-    found, sex, each_unit = findings(form.patient), sex_of(form.patient), st.session_state.get(EACH_UNIT)
-    inputs, hints = [], []
+    inputs, each_unit, routine_sections = [], st.session_state.get(EACH_UNIT), _routine_sections(form)
     for number, section in enumerate(dict.fromkeys(field.section for field in form.fields)):
         own = {index: field for index, field in enumerate(form.fields) if field.section == section}
-        optional = all(field.role == "if_measured" for field in own.values())
-        note = BLANKS["if_measured"] if optional else "leave blank what is unknown"
+        note = BLANKS["if_measured"] if section not in routine_sections else "leave blank what is unknown"
         anchor = "" if number else ' id="values"'
         st.html(f'<h2 class="rq-wide rq-section"{anchor}>{escape(section)} <small>{note}</small></h2>')
         for index, field in own.items():
             inputs.append(_cell(form, index))
             if field.ask_unit or (each_unit and len(field.units) > 1):
                 inputs.append(_unit_choice(form, index))
-            if_blank = "" if optional else BLANKS[field.role]
-            hints.append(_hint(index, found[index], form.units[field.name], sex, if_blank))
     if not settings().fictional_only:
         inputs += _show_extras(form)
-    st.html(f"<style>{''.join(hints)} </style>")
     return inputs
 
 
 def _show_extras(form: Form) -> list[Input]:
     st.html('<h2 class="rq-wide rq-section">Optional</h2>')
-    rename = _on_change(key := f"identifier_{patient_serial()}", lambda form, text: replace(form, id=text.strip()))
+    rename = on_change(key := f"identifier_{patient_serial()}", lambda form, text: replace(form, id=text.strip()))
     inputs = [] if form.fictional else [text_box("Identifier, for the report", form.id, key, **rename)]
     if any(len(field.units) > 1 for field in form.fields):
-        st.toggle("Choose each field’s unit", key=EACH_UNIT, persist_state="session")
+        st.toggle("Choose each field’s unit", key=EACH_UNIT, on_change=whole_page, persist_state="session")
     return inputs

@@ -12,8 +12,10 @@ from core.clinical.wording import listed
 from core.cohorts.fhir import Bundle, read_bundle
 from core.errors import InputError
 from core.model.risk_model import RiskModel
+from pages.clinic.changes import whole_page
 from pages.widgets.basics import plain
 from pages.widgets.current_patient import FORM, current_form, patient_serial, preferred_system, start_form
+from pages.widgets.uploads import release_upload
 
 IMPORT, PROBLEM = "patient_import", "patient_import_problem"
 
@@ -52,6 +54,7 @@ def _uploaded(model: RiskModel, key: str) -> None:
     try:
         if file := st.session_state[key]:
             _open(model, file)
+            release_upload(file)
     except InputError as error:
         st.session_state[PROBLEM] = str(error)
 
@@ -72,7 +75,7 @@ def show_import(model: RiskModel) -> None:
     if done and done.serial != serial:
         done = None
         forget_import()
-    panel = st.expander("Import a FHIR bundle", key="patient_import_open", on_change="rerun", type="compact")
+    panel = st.expander("Import a FHIR bundle", key="patient_import_open", on_change=whole_page, type="compact")
     if not panel.open:
         return
     with panel:

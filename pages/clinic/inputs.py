@@ -18,8 +18,22 @@ LONGEST_PAIR = 12  # letters that two buttons can hold in one column of the form
 
 
 class Input(NamedTuple):
-    value: str  # "" if blank
-    unchanged: str  # a CSS selector that matches while the input still holds that value
+    key: str
+    labels: Mapping[str, str] | None = None  # of a choice's options
+    as_buttons: bool = False
+
+    @property
+    def value(self) -> str:
+        return st.session_state.get(self.key) or ""
+
+    @property
+    def unchanged(self) -> str:
+        """A CSS selector that matches while the input in the browser still holds this value."""
+        value, labels = self.value, self.labels or {}
+        if not self.as_buttons:
+            return f".st-key-{self.key} [value={css_text(labels.get(value, value))}]"
+        states = [f":nth-child({at})[aria-checked={str(name == value).lower()}]" for at, name in enumerate(labels, 1)]
+        return f".st-key-{self.key} :is({','.join(states)})"
 
 
 def css_text(text: str) -> str:
@@ -37,8 +51,8 @@ def field_label(field: Field, unit: Unit | None) -> str:
 
 def text_box(label: str, text: str, key: str, **options: Any) -> Input:
     # Without autocomplete="off" a browser would keep patients' values, and offer them for the next one.
-    value = st.text_input(label, text, LONGEST_CELL, key, autocomplete="off", **options)
-    return Input(value, f".st-key-{key} [value={css_text(value)}]")
+    st.text_input(label, text[:LONGEST_CELL], LONGEST_CELL, key, autocomplete="off", **options)
+    return Input(key)
 
 
 def choice(label: str, labels: Mapping[str, str], chosen: str, key: str, **options: Any) -> Input:
@@ -47,14 +61,12 @@ def choice(label: str, labels: Mapping[str, str], chosen: str, key: str, **optio
     if chosen and key not in st.session_state:  # as a default, it would stop the list from being cleared
         st.session_state[key] = chosen
     if len(names) > 2 or sum(map(len, labels.values())) > LONGEST_PAIR:
-        picked = st.selectbox(label, names, None, labels.__getitem__, key, placeholder="", **options)
-        return Input(picked or "", f".st-key-{key} [value={css_text(labels.get(picked or '', ''))}]")
-    picked = st.segmented_control(
-        label, names, format_func=lambda name: label_text(labels[name]), key=key, width="stretch",
-        **options,
-    )  # fmt: skip
-    states = [f":nth-child({at})[aria-checked={str(name == picked).lower()}]" for at, name in enumerate(names, 1)]
-    return Input(picked or "", f".st-key-{key} :is({','.join(states)})")
+        st.selectbox(label, names, None, labels.__getitem__, key, placeholder="", **options)
+        return Input(key, labels)
+    st.segmented_control(
+        label, names, format_func=lambda name: label_text(labels[name]), key=key, width="stretch", **options
+    )
+    return Input(key, labels, as_buttons=True)
 
 
 def hide_while_edited(inputs_key: str, result_key: str, assessed: list[Input]) -> None:
@@ -62,5 +74,7 @@ def hide_while_edited(inputs_key: str, result_key: str, assessed: list[Input]) -
     unchanged = ",".join(one.unchanged for one in assessed) or "*"
     edited = f".st-key-patient_page:has(.st-key-{inputs_key} :is(input[type=text],[role=radio]):not({unchanged}))"
     result = f"{edited} .st-key-{result_key}"
-    hidden = f"{result}>*{{visibility:hidden;opacity:0}}{result}{{height:var(--rq-waiting);overflow:hidden;flex:none}}"
-    st.html(f"<style>{hidden}{result}::before{{display:block}}</style>")
+    st.html(
+        f"<style>{result}{{height:var(--rq-waiting);overflow:hidden;flex:none}}"
+        f"{result}>*{{visibility:hidden;opacity:0}}{result}::before{{display:block}}</style>"
+    )

@@ -8,19 +8,32 @@ import streamlit as st
 from core.charts.patient_reasons import reason_bars
 from core.charts.patient_result import line, result_card, waiting_card
 from core.clinical.display import critical_values
-from core.clinical.form import SYSTEMS, Form, System
+from core.clinical.form import SYSTEMS, Form
 from core.model.assessment import Assessments, assess
 from core.model.patient_reasons import reference_patient
 from core.model.risk_model import RiskModel
 from core.model.summary import RANGE_MEANS, Summary, limits, summarise
-from pages.clinic.entry import rewritten
+from pages.clinic.changes import RESULT_FRAGMENT, edit_form
+from pages.clinic.entry import show_hints
+from pages.clinic.inputs import Input, hide_while_edited
 from pages.clinic.rule import current_rule, show_rule_controls
 from pages.clinic.what_if import show_what_if
 from pages.widgets.basics import plain, settings
-from pages.widgets.current_patient import FORM, SYSTEM, is_confirmed
+from pages.widgets.current_patient import SYSTEM, current_form, is_confirmed
+from pages.widgets.model import current_model
 
 
-def show_result(model: RiskModel, form: Form) -> None:
+@st.fragment(key=RESULT_FRAGMENT)
+def show_result(inputs: list[Input]) -> None:
+    model = current_model()
+    form = current_form(model)
+    show_hints(form)
+    with st.container(key="result", gap="xsmall"):
+        _show_assessment(model, form)
+    hide_while_edited("entry", "result", inputs)  # last, so that the result is in place before it shows again
+
+
+def _show_assessment(model: RiskModel, form: Form) -> None:
     patient, about = form.patient, limits(model.study)
     if (form.cells and (is_confirmed(model, form) or patient.problems[0])) or form.file_problem:
         result = assess(model, patient, current_rule(model), explain=True)
@@ -56,13 +69,12 @@ def _offer_other_system(form: Form) -> None:
     if not form.patient.problems[0] or form.fictional or form.system is None:
         return
     other = next(system for system in SYSTEMS if system != form.system)
-    if len(form.reread_in(other).patient.invalid_fields()) < len(form.patient.invalid_fields()):
-        st.button(f"I typed all lab values in {other} units", on_click=_reread, args=[other], type="primary")
-
-
-def _reread(system: System) -> None:
-    form = st.session_state[FORM]
-    st.session_state.update({FORM: rewritten(form, form.reread_in(system)), SYSTEM: system})
+    reread = form.reread_in(other)
+    helps = len(reread.patient.invalid_fields()) < len(form.patient.invalid_fields())
+    if helps and st.button(f"I typed all lab values in {other} units", type="primary"):
+        edit_form(reread)
+        st.session_state[SYSTEM] = other
+        st.rerun()
 
 
 def _show_tabs(model: RiskModel, form: Form, result: Assessments, summary: Summary) -> None:
@@ -73,7 +85,7 @@ def _show_tabs(model: RiskModel, form: Form, result: Assessments, summary: Summa
         why.html(reason_bars(summary.reasons, summary.risk.value, reference))
         if summary.pattern:
             why.markdown(plain(summary.pattern))
-            why.page_link("model/spectra.py", label="See this pattern on the spectra page")
+            why.page_link(st.Page("model/spectra.py"), label="See this pattern on the spectra page")
     if what_if.open:
         with what_if:
             show_what_if(model, form, result, summary.reasons)

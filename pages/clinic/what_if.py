@@ -11,7 +11,7 @@ from core.model.patient_reasons import ASSOCIATIONS, Reasons
 from core.model.risk_model import RiskModel
 from core.model.summary import summarise
 from core.model.what_if import change_sentence, covered_values, risk_curve
-from pages.clinic.entry import cell_key
+from pages.clinic.changes import cell_key
 from pages.clinic.inputs import Input, choice, field_label, hide_while_edited, label_text, text_box
 from pages.widgets.basics import plain, settings, show_chart
 from pages.widgets.current_patient import patient_serial

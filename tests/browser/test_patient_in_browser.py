@@ -119,6 +119,26 @@ def test_units_and_other_pages_change_nothing(clinic):
     clinic.says("Type of ICU: any")
 
 
+def test_a_value_that_arrives_with_a_click_elsewhere_holds_up_neither(clinic):
+    page = clinic.page
+    clinic.click("Lower risk")
+    clinic.enter("Age", "82")
+    for age, target, then in [
+        ("83", page.get_by_text("Import a FHIR bundle"), "FHIR R4 bundle"),
+        ("84", page.get_by_role("link", name="Diabetes self-check"), "Check your risk"),
+    ]:
+        clinic.box("Age").fill(age)
+        target.click()
+        expect(page.get_by_text(then)).to_be_visible()
+        clinic.settle()
+    clinic.click("Patient", "link")
+    assert clinic.box("Age").input_value() == "84"
+    clinic.box("Cholesterol").fill("222")
+    clinic.click("New patient")
+    assert clinic.box("Cholesterol").input_value() == ""
+    clinic.says("No patient yet")
+
+
 def test_what_if_and_the_rule_leave_the_patient_alone(clinic):
     page = clinic.page
     clinic.click("Split vote")
@@ -163,6 +183,7 @@ def test_a_bundle_fills_the_form_one_patient_at_a_time(clinic):
         page.locator("input[type=file]").set_input_files(file)
 
     def choose(name):
+        clinic.settle()
         page.get_by_role("combobox", name="The file holds 2 patients").click()
         clinic.click(name, "option")
 
@@ -172,6 +193,7 @@ def test_a_bundle_fills_the_form_one_patient_at_a_time(clinic):
     expect(page.get_by_text("not valid JSON")).to_be_visible()
     assert clinic.box("Age").input_value() == "33"
     upload(bundle)
+    expect(page.get_by_text("The file holds 2 patients")).to_be_visible()
     choose("b")
     expect(page.get_by_role("row", name="Creatinine 210 µmol/L 2024-03-10")).to_be_visible()
     assert [clinic.box(label).input_value() for label in ("Age", "Creatinine (µmol/L)", "Sodium")] == ["74", "210", ""]

@@ -49,6 +49,7 @@ def press(app, label):
 
 def enter(app, label, text):
     assert not labelled(app.text_input, label).set_value(text).run().exception
+    app.run()  # after a run of the result alone, a test's tree would hold nothing else
 
 
 def card(app):
