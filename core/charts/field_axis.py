@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
+import plotly.graph_objects as go
+
+from .style import NEUTRAL, figure
+
 LONGEST_LABEL = 28  # leaves a phone some room for the data; hovering shows the whole label
 ROW_HEIGHT = 20
-MOST_ROWS = 40  # unless the reader asks for all
 
 
 def chart_text(text: str) -> str:
@@ -14,18 +18,31 @@ def chart_text(text: str) -> str:
     return escape(text, quote=False)
 
 
-def field_axis(labels: Sequence[str]) -> dict[str, Any]:
+def titled_axis(title: str, **options: Any) -> dict[str, Any]:
+    """Its figure must leave room for it: measuring the text would slow the page."""
+    look = {"showgrid": True, "zerolinecolor": NEUTRAL, "automargin": False, "tickangle": 0}
+    return {"title": {"text": title, "font": {"size": 12}}, **look, **options}
+
+
+def effect_axis(traces: list[dict[str, Any]], unit: str = "log-odds per step") -> dict[str, Any]:
+    """Zero is in the middle, where the title's arrows part."""
+    reach = 1.08 * max(np.nanmax(np.abs(trace["x"])) for trace in traces) or 1
+    return titled_axis(f"← lowers · raises →<br>risk, {unit}", range=[-reach, reach], zeroline=True)
+
+
+def field_figure(traces: list[dict[str, Any]], labels: Sequence[str], xaxis: dict[str, Any]) -> go.Figure:
     """Row 0 is at the top. Rows go by number, since two fields may share a label."""
     short = [text if len(text) <= LONGEST_LABEL else f"{text[:16]}…{text[17 - LONGEST_LABEL :]}" for text in labels]
-    return {
+    yaxis = {
         "tickvals": list(range(len(labels))),
         "ticktext": [chart_text(text) for text in short],
         "tickfont": {"size": 12},
-        "range": [len(labels) - 0.5, -0.5],
+        "range": [len(labels) - 0.4, -0.6],
         "showgrid": True,
         "zeroline": False,
     }
-
-
-def height_for(rows: int) -> int:
-    return 150 + ROW_HEIGHT * max(rows, 5)
+    # Plotly draws a chart again whenever it has to widen a margin, so these start wide enough for most labels.
+    margin = {"l": 12 + 5.5 * max(map(len, short)), "r": 8, "t": 60, "b": 84}
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+    height = 160 + ROW_HEIGHT * max(len(labels), 7)
+    return figure(traces, height, xaxis=xaxis, yaxis=yaxis, margin=margin, legend=legend)

@@ -8,12 +8,10 @@ import plotly.graph_objects as go
 from ..explain.agreement import ranks, signed_overlap
 from ..explain.ranking_report import opposed
 from ..explain.rankings import MOST_RANDOMISED_CORRELATION, RandomisationCheck, Ranking, ResetCheck
-from .field_axis import chart_text, field_axis, height_for
+from .field_axis import chart_text, effect_axis, field_figure, titled_axis
 from .style import DASHES, MARKERS, NEUTRAL, RAISES, SERIES, figure
 
-
-def _axis(title: str, **options: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "font": {"size": 12}}, "showgrid": True, "zerolinecolor": NEUTRAL, **options}
+MARGIN = {"l": 72, "r": 8, "t": 40, "b": 64}  # wide enough that Plotly need not draw twice
 
 
 def _rows(ranking: Ranking, labels: list[str], most: int | None) -> tuple[np.ndarray, list[str]]:
@@ -46,8 +44,7 @@ def score_chart(ranking: Ranking, labels: list[str], unit: str, most: int | None
     )
     del bars["mode"]
     bars |= {"type": "bar", "orientation": "h", "marker": {"color": SERIES[0], "opacity": 0.75}}
-    axis = _axis(f"← lowers · raises →<br>{unit}", zeroline=True)
-    return figure([bars, *peers], height_for(len(order)), xaxis=axis, yaxis=field_axis(shown))
+    return field_figure([bars, *peers], shown, effect_axis([bars, *peers], unit))
 
 
 def rank_chart(ranking: Ranking, labels: list[str], most: int | None = None) -> go.Figure:
@@ -74,8 +71,8 @@ def rank_chart(ranking: Ranking, labels: list[str], most: int | None = None) -> 
         "hoverinfo": "skip",
     }
     ticks = np.unique(np.linspace(1, places.max(), 5).round())
-    axis = _axis("← matters more<br>rank", tickvals=ticks, zeroline=False)
-    return figure([ties, *marks, rings], height_for(len(order)), xaxis=axis, yaxis=field_axis(shown))
+    axis = titled_axis("← matters more<br>rank", tickvals=ticks, zeroline=False)
+    return field_figure([ties, *marks, rings], shown, axis)
 
 
 def _curve(name: str, style: int, x: np.ndarray, y: np.ndarray, colour: str) -> dict[str, Any]:
@@ -93,9 +90,10 @@ def overlap_chart(ranking: Ranking) -> go.Figure:
     traces.append(_curve("Chance", 0, n, np.mean([overlap.chance for overlap in overlaps], axis=0), NEUTRAL))
     return figure(
         traces,
-        xaxis=_axis("Top n inputs", tickvals=n[:: -(-len(n) // 9)]),
-        yaxis=_axis("Shared with the consensus", range=[0, 1.05], tickformat=".0%"),
+        xaxis=titled_axis("Top n inputs", tickvals=n[:: -(-len(n) // 9)]),
+        yaxis=titled_axis("Shared with the consensus", range=[0, 1.05], tickformat=".0%"),
         hovermode="x unified",
+        margin=MARGIN,
     )
 
 
@@ -105,8 +103,10 @@ def reset_chart(check: ResetCheck) -> go.Figure:
         _curve("Top-ranked values", 0, counts, np.array(check.top), SERIES[0]),
         _curve("Random values", 1, counts, np.array(check.random), NEUTRAL),
     ]
-    yaxis = _axis("Mean move, log-odds", rangemode="tozero", hoverformat=".2f")
-    return figure(traces, 260, xaxis=_axis("Values reset", dtick=1), yaxis=yaxis, hovermode="x unified")
+    yaxis = titled_axis("Mean move, log-odds", rangemode="tozero", hoverformat=".2f")
+    return figure(
+        traces, 260, xaxis=titled_axis("Values reset", dtick=1), yaxis=yaxis, hovermode="x unified", margin=MARGIN
+    )
 
 
 def randomisation_chart(check: RandomisationCheck) -> go.Figure:
@@ -121,5 +121,6 @@ def randomisation_chart(check: RandomisationCheck) -> go.Figure:
         "line": {"color": RAISES, "dash": "dash"},
         "hoverinfo": "skip",
     }
-    yaxis = _axis("Likeness to the real ones", range=[0, 1], hoverformat=".2f")
-    return figure([bars | {"marker": {"color": NEUTRAL}}, limit], 260, xaxis=_axis("Shuffle", dtick=1), yaxis=yaxis)
+    yaxis = titled_axis("Likeness to the real ones", range=[0, 1], hoverformat=".2f")
+    traces = [bars | {"marker": {"color": NEUTRAL}}, limit]
+    return figure(traces, 260, xaxis=titled_axis("Shuffle", dtick=1), yaxis=yaxis, margin=MARGIN)

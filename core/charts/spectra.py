@@ -8,16 +8,10 @@ import plotly.graph_objects as go
 
 from ..explain.pattern_report import cluster_correlations
 from ..explain.patterns import Patterns
-from .field_axis import chart_text, field_axis, height_for
+from .field_axis import chart_text, effect_axis, field_figure
 from .style import DASHES, LOWERS, NEUTRAL, RAISES, SERIES, figure
 
 MEMBER_COLOURS = SERIES[:5]
-EFFECT_AXIS = {
-    "title": {"text": "← lowers · raises →<br>risk, log-odds per step", "font": {"size": 12}},
-    "zeroline": True,
-    "zerolinecolor": NEUTRAL,
-    "showgrid": True,
-}
 MOST_DIFFERENCES = 6
 
 
@@ -52,7 +46,7 @@ def spectrum_chart(
     if patient is not None:
         marker = {"symbol": "diamond", "size": 10, "color": RAISES, "line": {"width": 1, "color": "white"}}
         traces.append(_line("This patient", patient[None, order], shown, legendrank=2, mode="markers", marker=marker))
-    return figure(traces, height_for(len(order)), xaxis=EFFECT_AXIS, yaxis=field_axis(shown))
+    return field_figure(traces, shown, effect_axis(traces))
 
 
 def difference_chart(letter: str, spectrum: np.ndarray, others: np.ndarray, labels: list[str]) -> go.Figure:
@@ -74,7 +68,7 @@ def difference_chart(letter: str, spectrum: np.ndarray, others: np.ndarray, labe
             ("Other patterns", others, {"color": NEUTRAL, "pattern": {"shape": "/", "size": 5, "solidity": 0.5}}),
         )
     ]
-    return figure(traces, 270, xaxis=EFFECT_AXIS, yaxis=field_axis(shown))
+    return field_figure(traces, shown, effect_axis(traces))
 
 
 def correlation_map(patterns: Patterns, index: int) -> go.Figure:
@@ -103,4 +97,6 @@ def correlation_map(patterns: Patterns, index: int) -> go.Figure:
         "hovertemplate": "%{y}<br>%{x}<br>correlation %{z:.2f}<extra></extra>",
     }
     axis = {"tickvals": (edges[:-1] + edges[1:]) / 2, "ticktext": letters, "tickangle": 0, "showgrid": False}
-    return figure([heatmap], 300, xaxis=axis, yaxis=axis | {"autorange": "reversed"}, shapes=frames)
+    axis["automargin"] = False
+    margin = {"l": 36, "r": 90, "t": 8, "b": 40}
+    return figure([heatmap], 300, xaxis=axis, yaxis=axis | {"autorange": "reversed"}, shapes=frames, margin=margin)

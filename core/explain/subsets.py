@@ -17,7 +17,7 @@ from .subset_figures import mean_contributions, option_shares, reportable, round
 STEP = "Finding patterns"
 MOST_ROWS = 20_000  # whose vectors are held at once; every row is matched and counted
 MOST_SUBSETS = 6
-FIELDS_IN_NAME = 3
+FIELDS_IN_NAME, LEADING_FIELDS = 3, 10
 
 
 @dataclass
@@ -60,12 +60,12 @@ class Grouping:
 
 
 def subset_names(spectra: np.ndarray, labels: list[str]) -> list[str]:
-    """A letter, the leading field, and those that weigh most here after allowing for their weight elsewhere."""
+    """A letter, the first field, and those of the leading ones that weigh most here rather than elsewhere."""
     weight = np.abs(spectra) / np.maximum(np.linalg.norm(spectra, axis=1, keepdims=True), 1e-12)
     others = (weight.sum(axis=0) - weight) / max(len(weight) - 1, 1)
     leading: list[list[int]] = []
-    first = weight == weight.max(axis=1, keepdims=True)
-    for order in np.argsort(0.75 * others - weight - 2 * first, axis=1).tolist():
+    place = np.argsort(-weight, axis=1).argsort(axis=1)
+    for order in np.lexsort((0.75 * others - weight, place >= LEADING_FIELDS, place > 0)).tolist():
         while len(order) > FIELDS_IN_NAME and set(order[:FIELDS_IN_NAME]) in map(set, leading):
             del order[FIELDS_IN_NAME - 1]  # the same fields in another order would read as the same name
         leading.append(order[:FIELDS_IN_NAME])

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from core.charts.field_axis import MOST_ROWS
 from core.charts.rankings import overlap_chart, randomisation_chart, rank_chart, reset_chart, score_chart
 from core.cohorts.output import csv_bytes
 from core.explain import ranking_report as report
 from pages.widgets.basics import plain, show_chart
 from pages.widgets.model import current_model
+
+MOST_ROWS = 20  # unless the reader asks for all
 
 model = current_model()
 st.title("Rankings")
@@ -26,18 +27,18 @@ st.markdown(
 comparisons = {
     "Slopes": (
         rankings.slopes,
-        "risk, log-odds per step",
+        "log-odds per step",
         "How far one step up (a standard deviation) moves the risk, beside the linear models' coefficients.",
     ),
     "Contributions": (
         rankings.contributions,
-        "mean size, log-odds",
+        "mean log-odds",
         "How far a patient's actual value typically moves the risk, up or down, from that of an average patient. "
         "The direction is that of a higher value.",
     ),
     "SHAP": (
         rankings.shap,
-        "mean size, log-odds",
+        "mean log-odds",
         "The contributions beside the shap library's values for the same networks and reference patient. "
         f"Patient by patient they correlate {rankings.shap_correlation:.3f} on average.",
     ),

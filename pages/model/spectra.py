@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from core.charts.field_axis import MOST_ROWS
 from core.charts.spectra import correlation_map, difference_chart, spectrum_chart
 from core.clinical.form import unit_in
 from core.explain.pattern_report import STATISTICS, PatternReport, event_rate, map_sentence
@@ -11,6 +10,8 @@ from core.model.assessment import assess
 from pages.widgets.basics import plain, show_chart
 from pages.widgets.current_patient import current_patient, patient_serial, preferred_system
 from pages.widgets.model import current_model
+
+MOST_ROWS = 40  # unless the reader asks for all
 
 model = current_model()
 st.title("Spectra")
