@@ -1,7 +1,5 @@
 """Runs before every page: the page list, the notice and the login."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from core.errors import InputError
@@ -26,13 +24,7 @@ options = settings()
 listed = [SELF_CHECK] if options.self_check_only else [TOUR, *PAGES] if options.demo else PAGES
 home = "self-check" if options.self_check_only else "patient"
 pages = {
-    path: st.Page(
-        # TEMPORARY: until every page's file exists, replace this argument with `script`.
-        script if (Path(__file__).parent / script).exists() else lambda: st.title("Not written yet"),
-        title=title,
-        url_path="home" if path == home else path,
-        default=path == home,
-    )
+    path: st.Page(script, title=title, url_path="home" if path == home else path, default=path == home)
     for script, title, path in listed
 }
 # Streamlit serves the default page at / alone; this makes its own name a deep link too.

@@ -1,0 +1,22 @@
+"""The layout that every stop of the tour shares."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.clinical.form import Form
+from pages.clinic.rule import reset_rule
+from pages.widgets.basics import plain
+from pages.widgets.current_patient import start_form
+
+
+def slide(sentences: list[str], link: str, page: str, patient: Form | None = None) -> DeltaGenerator:
+    """Place the presenter's words (plain text) and the way to the full page; return the room beside them."""
+    words, stage = st.columns([1, 2], gap="medium")
+    with words:
+        st.container(key="tour_words").markdown("\n\n".join(plain(sentence) for sentence in sentences if sentence))
+        if st.button(link):
+            if patient:
+                start_form(patient)
+                reset_rule()  # so that the page gives the result that the tour showed
+            st.switch_page(page)
+    return stage

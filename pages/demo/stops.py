@@ -1,0 +1,143 @@
+"""The tour's stops. One that the model has no example or figures for is left out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from core.charts.patient_result import line, result_card
+from core.charts.rankings import score_chart
+from core.charts.self_check import level_scale, relevance_bars
+from core.charts.spectra import spectrum_chart
+from core.clinical.form import Form
+from core.clinical.wording import listed
+from core.diabetes.questionnaire import FIELDS, read_forms
+from core.diabetes.self_check import self_check
+from core.evaluation.report.summary import summary as validation_summary
+from core.evaluation.schema import Validation
+from core.explain.pattern_report import PatternReport, event_rate
+from core.explain.patterns import Patterns
+from core.explain.ranking_report import agreement_sentences, leaders_sentence
+from core.explain.rankings import Rankings
+from core.model.assessment import assess
+from core.model.findings import findings
+from core.model.risk_model import RiskModel
+from core.model.summary import Summary, summarise
+from pages.demo.slide import slide
+from pages.widgets.basics import plain, settings, show_chart
+from pages.widgets.current_patient import preferred_system
+from pages.widgets.qr_code import show_qr_code
+
+ROWS = 8  # of a chart: as many as the back of a room can read
+MOST_VALUES = 24
+VISITOR = {
+    "age": 58, "sex": "female", "height": 165, "weight": 84, "waist": 96, "active": "no", "vegetables": "yes",
+    "bp_medication": "yes", "high_glucose": "no", "family_history": "second_degree",
+}  # fmt: skip
+
+
+class Stop(NamedTuple):
+    title: str
+    show: Callable[[], None]
+
+
+def _example(model: RiskModel, *titles: str) -> Form | None:
+    """The first of these that the model has."""
+    example = next((one for title in titles for one in model.examples if one.title == title), None)
+    return example and Form.of_example(model.fields, example.title, example.values).with_system(preferred_system())
+
+
+def _opening(model: RiskModel, summary: Summary) -> list[str]:
+    networks = len(model.quorum.networks)
+    if summary.status == "accepted":
+        vote = "1 neural network votes" if networks == 1 else f"{networks} neural networks vote"
+        said = f"{vote} on {model.study.outcome}. A verdict needs {model.rule.k} of them, and this patient gets one."
+        return [said, summary.track_record]
+    if summary.status == "ambiguous":
+        return ["Here the vote falls short: a risk, but no verdict. That never means safe.", summary.track_record]
+    said = "Each value is possible alone, but they were drawn at random. The model gives no number at all."
+    if model.robustness is None:
+        return [said]
+    refused = next(iter(model.robustness.random_inputs.values())).unfamiliar
+    real = f" So are {share} of real patients." if (share := model.robustness.unfamiliar) else ""
+    return [said, f"Of {refused.among:,} random inputs, {refused} are refused like this.{real}"]
+
+
+def _patient(model: RiskModel, form: Form) -> None:
+    summary = summarise(model, assess(model, form.patient, explain=True))
+    stage = slide(_opening(model, summary), "Open this patient", "clinic/patient.py", form)
+    with stage, st.container(key="patient_page"):  # the key brings the result card's colours
+        shortened = replace(summary, track_record="", next_step="", units="")
+        st.markdown(result_card(shortened, form.name), unsafe_allow_html=True)
+        if not summary.risk:
+            values = [f"{found.field.label} {found.value}" for found in findings(form.patient) if found.given]
+            st.html(line("Entered:", listed(values, most=MOST_VALUES)))
+
+
+def _spectra(model: RiskModel, patterns: Patterns, form: Form | None) -> None:
+    matches = assess(model, form.patient, explain=True).patterns if form else None
+    index = int(matches.subset[0]) if matches else 0
+    report = PatternReport(model.quorum, patterns, index, [field.unit for field in model.fields])
+    subset, count = report.subset, len(patterns.subsets)
+    said = [
+        f"By which values matter most to their risk, patients fall into {count} pattern{'s' * (count > 1)}.",
+        matches.sentence().replace("This patient", "Our first patient", 1) if matches else "",
+        f"Pattern {subset.letter} has {subset.patients:,} patients; {event_rate(subset, model.study)}.",
+    ]
+    with slide(said, "Open the spectra", "model/spectra.py", form):
+        figure = spectrum_chart(patterns, index, report.labels, ROWS, matches.spectrum[0] if matches else None)
+        figure.update_traces(showlegend=False, selector={"mode": "lines"})
+        show_chart(figure, f"{plain(report.spectrum_sentence())} Thin lines are single networks.")
+
+
+def _rankings(model: RiskModel, rankings: Rankings) -> None:
+    ranking, labels = rankings.slopes, rankings.steps.labels(model.fields)
+    said = [leaders_sentence(ranking, labels), "These are associations, not treatment effects."]
+    with slide(said, "Open the rankings", "model/rankings.py"):
+        says = " ".join(["Do simpler models agree?", *agreement_sentences(ranking)])
+        show_chart(score_chart(ranking, labels, "log-odds per step", ROWS), plain(says))
+
+
+def _evidence(model: RiskModel, validation: Validation) -> None:
+    texts = {text.lead: text.text for text in validation_summary(validation, model.study, model.robustness)}
+    with slide([f"Tested on {texts['Tested on:']}"], "Open the validation", "model/validation.py"):
+        leads = ("Verdicts:", "No verdict:", "The risk:", "Simpler models:")
+        st.html("".join(line(lead, texts.get(lead, ""), "tour-finding") for lead in leads))
+
+
+def _self_check() -> None:
+    result = self_check(read_forms(pd.DataFrame([VISITOR])).values[0], FIELDS["height"].unit, FIELDS["weight"].unit)
+    said = [
+        "Anyone can check their risk of type 2 diabetes in a minute. Nothing is stored.",
+        f"This fictional woman of {VISITOR['age']} scores {result.scores[0]} points, and sees what she can change.",
+    ]
+    stage = slide(said, "Open the self-check", "public/self_check.py")
+    if settings().self_check_url:
+        stage, code = stage.columns([4, 3], gap="medium")
+        with code, st.container(key="tour_code"):
+            show_qr_code(width=520)
+    with stage:
+        st.header(result.headline, anchor=False)
+        st.html(level_scale(result.levels))
+        st.html(relevance_bars(result.answers[:3]))
+
+
+def stops_of(model: RiskModel) -> list[Stop]:
+    accepted = _example(model, "Higher risk", "Lower risk")
+    split = _example(model, "Split vote")
+    patients = {
+        "A verdict, with its reasons": accepted,
+        "A split vote" if split else "No verdict": split or _example(model, "Intermediate risk", "Values missing"),
+        "Nonsense is refused": _example(model, "Nonsense values"),
+    }
+    stops = [Stop(title, partial(_patient, model, form)) for title, form in patients.items() if form]
+    if model.patterns:
+        stops.append(Stop("Patterns of risk", partial(_spectra, model, model.patterns, accepted)))
+    if model.rankings:
+        stops.append(Stop("What matters most", partial(_rankings, model, model.rankings)))
+    if model.validation:
+        stops.append(Stop("The evidence", partial(_evidence, model, model.validation)))
+    return [*stops, Stop("A self-check for everyone", _self_check)]
