@@ -46,7 +46,7 @@ def _number(risk: Risk) -> str:
     )
 
 
-def members_chart(members: tuple[float, ...], rule: Rule) -> str:
+def members_chart(pooled: Risk, rule: Rule) -> str:
     """Each member on one scale of risk, with the zones in which it votes."""
     below, above = threshold_risks(rule)
     low, high = 100 * (below or 0), 100 * (1 if above is None else above)
@@ -55,8 +55,13 @@ def members_chart(members: tuple[float, ...], rule: Rule) -> str:
         f'<span>Network {number}</span><span class="rq-scale" style="background:{zones}">'
         f'<i style="left:{100 * risk:.1f}%;background:{VOTE_COLOURS[vote]}"></i></span>'
         f'<span class="rq-figure">{escape(member_percent(risk, rule))}</span><span>{vote}</span>'
-        for number, risk in enumerate(members, 1)
+        for number, risk in enumerate(pooled.members, 1)
         for vote in [member_vote(risk, rule)]
+    )
+    band = f"left:{100 * pooled.low:.1f}%;width:{100 * (pooled.high - pooled.low):.1f}%"
+    rows += (
+        f'<span>Range</span><span class="rq-scale" style="background:{zones}"><b style="{band}"></b></span>'
+        f'<span class="rq-range">{escape(pooled.range)}</span>'
     )
     ticks = "".join(
         f'<span style="{side}">{threshold_text(risk)}</span>'
@@ -86,8 +91,8 @@ def result_card(summary: Summary, name: str) -> str:
             line("▲ Raised by", reasons.leading("raises") if reasons else ""),
             line("▼ Lowered by", reasons.leading("lowers") if reasons else ""),
             line("Unknown values:", summary.next_step),
-            f"<div>{members_chart(risk.members, summary.rule)}",
-            line("", rule, "rq-small"),
+            f"<div>{members_chart(risk, summary.rule)}",
+            line("", summary.voting, "rq-small"),
             "</div>",
             line(NO_GROUNDS, " "),
         ]

@@ -11,7 +11,7 @@ from ..clinical.patients import Patients
 from .findings import findings
 from .patient_reasons import ASSOCIATIONS, Reason, Reasons
 from .risk_model import RiskModel
-from .summary import NO_GROUNDS, RANGE_MEANS, Risk, Summary, limits, member_percent, member_vote, percent, rule_sentence
+from .summary import NO_GROUNDS, RANGE_MEANS, Risk, Summary, limits, member_percent, member_vote, percent
 
 LEADING_REASONS = 6
 FEW_VALUES = 60  # up to so many stand in three columns, and more in five
@@ -48,7 +48,7 @@ def _risk(summary: Summary, risk: Risk) -> list[Flowable]:
     votes = ", ".join(
         f"{member_percent(member, summary.rule)} ({member_vote(member, summary.rule)})" for member in risk.members
     )
-    rule = rule_sentence(summary.rule, len(risk.members)) + " This is not the default rule." * summary.rule_changed
+    rule = summary.voting + " This is not the default rule." * summary.rule_changed
     said = [pdf.text(f"Risk {percent(risk.value)} (range {risk.range})", "result"), pdf.text(risk.sentence)]
     lines = [
         ("Track record", summary.track_record),

@@ -26,6 +26,7 @@ HEADLINES = {
     "invalid": "No risk given: check the values",
 }
 NO_GROUNDS = "This result is never grounds for discharge or for limiting treatment."
+AVERAGED = "Each figure is an average over the unknown values; a verdict must hold for all plausible ones."
 RANGE_MEANS = "The spread over the networks and any unknown values, not a confidence interval."
 
 
@@ -112,6 +113,12 @@ class Summary:
     track_record: str = ""
     next_step: str = ""
     pattern: str = ""
+
+    @property
+    def voting(self) -> str:
+        """The rule, and why members that seem to agree may still give no verdict."""
+        said = rule_sentence(self.rule, len(self.risk.members)) if self.risk else ""
+        return said + (f" {AVERAGED}" if self.next_step else "")
 
 
 def _risk(study: Study, result: Assessments) -> Risk:

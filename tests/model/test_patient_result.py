@@ -88,6 +88,7 @@ def test_an_unknown_value_is_labelled_and_the_next_measurement_named(model):
     _, summary = summary_of(model, values)
     unknown = {reason.label for reason in summary.reasons.values if reason.value == "unknown"}
     assert unknown and summary.next_step.partition(" would narrow the range most")[0] in unknown
+    assert "must hold for all plausible ones" in result_card(summary, "")
     assert any(reason.value == "not measured" for reason in summary.reasons.values)
 
 
