@@ -92,15 +92,16 @@ def standing(scores: Sequence[Scores], measure: Measure, better: str, worse: str
     return ", and ".join(f"{words} {listed(rivals)}" for words, rivals in names.items() if rivals)
 
 
-def _simpler_models(validation: Validation) -> str:
+def _simpler_models(validation: Validation, study: Study) -> str:
     views = validation.comparisons
     if not (ranking := standing(views["all_patients"], "auroc", "better", "worse")):
         return "Not compared: the cohort is too small to fit them."
     text = f"Its ranking of patients is {ranking}."
     if accuracy := standing(views.get("equal_coverage", ()), "accuracy", "higher", "lower"):
-        text += f" If they may refuse as many patients, its accuracy is {accuracy}"
+        text += f" If they may refuse as many patients, its accuracy is {accuracy}."
         recalls = [rival.consensus_minus.get("recall") for rival in views["equal_coverage"] if rival.kind == "baseline"]
-        text += "; they then catch fewer of the events." if all(lead and lead.low > 0 for lead in recalls) else "."
+        if all(lead and lead.low > 0 for lead in recalls):
+            text += f" Their verdicts are then more often wrong for those who {study.event}."
     return text
 
 
@@ -147,7 +148,7 @@ def summary(validation: Validation, study: Study, robustness: Robustness | None 
         "Verdicts:": _verdicts(validation, study),
         "No verdict:": _refusals(validation, study),
         "The risk:": _risk(validation),
-        "Simpler models:": _simpler_models(validation),
+        "Simpler models:": _simpler_models(validation, study),
         "Subgroups:": _subgroups(validation, study),
         "Targets:": _targets(validation, robustness),
     }
