@@ -23,6 +23,7 @@ from .unknowns import draw_order
 from .votes import Votes
 
 MOST_ROWS_FOR_STATISTICS = 20_000
+FULL_GAIN_OPTIONS = 4
 # Blanks tell something if they correlate with the outcome beyond chance, and enough to matter.
 TELLING_Z, TELLING_CORRELATION = 2.0, 0.02
 
@@ -73,10 +74,14 @@ def fit_uncalibrated(training: Cohort, recipe: Recipe, classes: int, progress: P
     gaussian = Gaussian.fit(encoder.encode(sample.values))
     blocks = np.array_split(training.values, -(-len(training) // MOST_ROWS_FOR_STATISTICS))
     inputs = np.concatenate([gaussian.fill(encoder.encode(block)) for block in blocks], dtype=np.float32)
+    # A category with many options has many weights to overfit with, so its columns are turned down while training.
+    gain = np.minimum(FULL_GAIN_OPTIONS / np.bincount(encoder.owner)[encoder.owner], 1)
+    inputs *= gain
     members = teams(recipe.members, recipe.n)
     networks = train_members(
         members, inputs, numbers, training.outcome, classes, training.side_targets, recipe.seed, progress
     )
+    networks.weights[0][:, : len(gain)] *= gain[:, None]
 
     filled = gaussian.fill(encoder.encode(sample.values))
     some = filled[rng.permutation(len(filled))[:1000]]

@@ -8,11 +8,13 @@ from scipy.stats import spearmanr
 
 from core.charts.rankings import score_chart
 from core.cohorts.any_table import load_cohort
+from core.cohorts.physionet.files import read_set
+from core.cohorts.physionet.table import cohort_table
 from core.consensus.fitting import Recipe, fit_uncalibrated
 from core.explain.agreement import rank_correlation, ranks, signed_overlap
 from core.explain.checks import contributions, randomisation_check, reset_check
 from core.explain.ranking_report import disagreement_sentence
-from core.explain.ranking_study import compare_rankings
+from core.explain.ranking_study import compare_rankings, rank_fields
 from core.explain.rankings import Ranking
 
 
@@ -95,3 +97,12 @@ def test_disagreements_are_named():
     assert disagreement_sentence(ranking, ["a", "b", "c"]) == (
         "Among all inputs, the widest gap is a: rank 1 by the consensus, 3 by Other. The direction differs for c."
     )
+
+
+def test_a_noise_column_of_twenty_categories_ranks_low_on_the_real_cohort(real_data):
+    table = cohort_table([read_set(real_data / "physionet2012", "a")])[0]
+    noise = np.random.default_rng(1).choice([f"site {letter}" for letter in "abcdefghijklmnopqrst"], len(table))
+    cohort = load_cohort(table.assign(site=noise), "died_1y")
+    _, slopes, contributions = rank_fields(fit_uncalibrated(cohort, Recipe(), 2), cohort)
+    assert cohort.fields[-1].name == "site"
+    assert min(ranks(ranking.table[0])[-1] for ranking in (slopes, contributions)) > len(cohort.fields) * 2 / 3
