@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.evaluation.robustness.attacks import can_be_attacked
+from core.evaluation.robustness.one_patient import own_rule
 from core.evaluation.robustness.wording import NO_NUMBERS
 from core.model.assessment import Assessments, assess
 from core.model.risk_model import RiskModel
@@ -41,13 +42,13 @@ def chosen_patient(model: RiskModel, heading: str, about: str) -> Assessments | 
     if result.status[0] not in ("accepted", "ambiguous"):
         st.info(plain(f"This patient is given no risk, so there is nothing to test. {result.why[0].rstrip('.')}."))
         return None
+    st.caption(plain(rule_sentence(own_rule(model.quorum, result.patients.values[0]), len(model.quorum.networks))))
     return result
 
 
 model = current_model()
 st.title("Robustness")
-rule = rule_sentence(model.rule, len(model.quorum.networks))
-st.markdown(f"Can the networks be misled into a verdict? Try four ways. {plain(rule)}")
+st.markdown("Can the networks be misled into a verdict? Here are four ways to try.")
 
 tabs = st.tabs(["Random", "Attack", "In between", "Blanks"], key="robustness_tab", on_change="rerun")
 random_tab, attack_tab, between_tab, blanks_tab = tabs

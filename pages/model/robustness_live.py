@@ -1,5 +1,7 @@
 """The robustness page's experiments that run as the visitor watches."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
@@ -7,7 +9,7 @@ from core.charts.robustness import attack_chart, line_chart, share_bars
 from core.clinical.patients import Patients
 from core.evaluation.robustness import one_patient, wording
 from core.evaluation.robustness.lines import POSITIONS, along_line, fictional_partners
-from core.evaluation.robustness.random_inputs import count_refusals, random_values, refused
+from core.evaluation.robustness.random_inputs import count_refusals, random_values, refused, routine_fields
 from core.evaluation.robustness.schema import BLANKED_SHARE, USUAL_SIZE
 from core.model.risk_model import RiskModel
 from pages.model.robustness_cohort import show_table
@@ -24,15 +26,15 @@ def presses(label: str, key: str) -> int:
 
 
 def random_inputs(model: RiskModel) -> None:
-    quorum, optional = model.quorum, model.quorum.encoder.optional
+    quorum, routine = model.quorum, routine_fields(model.quorum.encoder)
     st.header("Random values", anchor=False)
     st.markdown(
         "Each value is drawn at random from the range seen in training, so together they fit no real patient. "
         "Networks can agree on nonsense, which is why a familiarity check stands in front of the vote."
     )
-    routine_only = 0 < optional.sum() < len(optional) and st.toggle("Routine values only, with no optional tests")
+    routine_only = routine is not None and st.toggle("Routine values only, with no optional tests")
     rng = np.random.default_rng(presses("Draw again", "robustness_draws"))
-    values = random_values(quorum.encoder, RANDOM_INPUTS, rng, drawn=~(optional & routine_only))
+    values = random_values(quorum.encoder, RANDOM_INPUTS, rng, drawn=routine if routine_only else None)
     refusals = count_refusals(refused(quorum.vote(values), model.rule))
     counts = {"Consensus alone": refusals.by_consensus.least, "With the check": refusals.with_familiarity.least}
     show_chart(share_bars(counts, RANDOM_INPUTS, "Given no verdict"), plain(wording.refusals_text(refusals)))
@@ -51,7 +53,8 @@ def attack(model: RiskModel, patient: Patients) -> None:
     sweep = one_patient.Sweep.of(model.quorum, patient.values[0], targets.get(target))
     step = round(size / one_patient.SIZE_STEP)
     st.markdown(f"**{plain(sweep.at(step))}**")
-    chart = attack_chart(one_patient.SIZES, sweep.votes, model.rule, sweep.member, size)
+    rule = one_patient.own_rule(model.quorum, patient.values[0])
+    chart = attack_chart(one_patient.SIZES, sweep.votes, rule, sweep.member, size)
     show_chart(chart, plain(f"{sweep.overall()} {ZONES}"))
     with st.expander("What this size does to the patient's values"):
         st.markdown(wording.WHAT_MOVES)
@@ -62,7 +65,8 @@ def attack(model: RiskModel, patient: Patients) -> None:
 
 
 def lines(model: RiskModel, patient: Patients) -> None:
-    quorum, values = model.quorum, patient.values[0]
+    values = patient.values[0]
+    quorum = replace(model.quorum, rule=one_patient.own_rule(model.quorum, values))
     partners = fictional_partners(quorum, presses("Try other patients", "robustness_partners"))
     own = one_patient.leaning(quorum, values)
     for column, label in zip(st.columns(2, gap="large"), (own, 1 - own), strict=True):
@@ -70,8 +74,8 @@ def lines(model: RiskModel, patient: Patients) -> None:
             st.subheader(f"Toward {one_patient.RESULTS[label]}: the {'same' if label == own else 'other'} side")
             st.markdown(plain(one_patient.partner_text(quorum, patient, partners[label])))
             line = along_line(quorum, values, partners[label])
-            says = f"{one_patient.line_text(line, model.rule)} {ZONES}"
-            show_chart(line_chart(POSITIONS, line, model.rule), plain(says), key=f"robustness_line_{label}")
+            says = f"{one_patient.line_text(line, quorum.rule)} {ZONES}"
+            show_chart(line_chart(POSITIONS, line, quorum.rule), plain(says), key=f"robustness_line_{label}")
 
 
 def blanks(model: RiskModel, patient: Patients) -> None:

@@ -118,6 +118,12 @@ def test_the_shipped_model_refuses_random_inputs_only_with_the_check(model):
     assert alone < 0.9 and checked >= 0.99
 
 
+def test_the_consensus_alone_also_holds_cardiac_patients_to_their_thresholds(model):
+    votes = model.quorum.vote(random_values(model.quorum.encoder, 200, np.random.default_rng(1)))
+    alone = refused(votes, Rule(k=1, thresholds=(0, 0), cardiac=(NEVER, NEVER)))[:, 0]
+    assert votes.cardiac.any() and (alone == votes.cardiac).all()
+
+
 def test_the_shipped_figures_meet_their_aims(model):
     figures = model.robustness
     assert wording.attack_text(figures.one_member, has_aim=True).endswith("is met.")

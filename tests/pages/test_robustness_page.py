@@ -67,3 +67,10 @@ def test_an_unconfirmed_patient_is_not_offered(open_tab, model):
 def test_a_refused_patient_gets_no_risk_here_either(open_tab, model, title, tab):
     text = words(open_tab(model, tab, example(model, title)))
     assert "nothing to test" in text and TABS[tab] not in text
+
+
+def test_a_cardiac_patients_own_thresholds_hold_along_the_line(open_tab, model):
+    rule = Rule(k=5, thresholds=(0.6, 0.6), cardiac=(NEVER, 0.6))
+    strict, patient = replace(model, quorum=replace(model.quorum, rule=rule)), example(model, "Lower risk")
+    text = words(open_tab(strict, "In between", patient | {"icu_type": "coronary"}))
+    assert "no lower-risk verdict is given" in text and "The result is lower risk" not in text

@@ -40,7 +40,7 @@ def fictional_partners(quorum: Quorum, seed: int) -> np.ndarray:
     blank = encoder.encode(np.full((1, len(encoder.fields)), np.nan))
     orders = [draw_order(blank.shape[1], rng) for _ in range(CANDIDATE_BATCHES)]
     drawn = np.concatenate([plausible_inputs(blank, encoder, quorum.gaussian, order)[0] for order in orders])
-    candidates = routine_values(encoder, drawn)
+    candidates = np.where(encoder.optional, quorum.reference, routine_values(encoder, drawn))
     votes = quorum.vote(candidates)
     verdicts, nearness = votes.verdicts(quorum.rule), votes.pooled + votes.answerable[:, None]
     # The first candidate with the verdict, since the surest would make the line look better than it usually is.

@@ -14,7 +14,7 @@ from ..disclosure import Ledger
 from ..held_out import HeldOut
 from .attacks import Attack, can_be_attacked
 from .blanks import blanked
-from .random_inputs import central_range, count_refusals, random_values, refused
+from .random_inputs import central_range, count_refusals, random_values, refused, routine_fields
 from .schema import USUAL_SIZE, AttackResult, Blanking, Refusals, Robustness, Share
 
 STEP = "Testing robustness"
@@ -78,10 +78,10 @@ class Trials:
 
     def random_inputs(self) -> dict[str, Refusals]:
         quorums, found = self.held_out.quorums, {}
-        optional, central = quorums[0].encoder.optional, central_range(quorums[0].encoder, self.values)
-        kinds = {"all values": np.ones_like(optional)}
-        if 0 < optional.sum() < len(optional):
-            kinds["routine values only"] = ~optional
+        routine, central = routine_fields(quorums[0].encoder), central_range(quorums[0].encoder, self.values)
+        kinds: dict[str, np.ndarray | None] = {"all values": None}
+        if routine is not None:
+            kinds["routine values only"] = routine
         for span, ends in ("Training range", None), ("1st–99th percentile", central):
             for kind, drawn in kinds.items():
                 parts = []

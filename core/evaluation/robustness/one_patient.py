@@ -29,6 +29,11 @@ def leaning(quorum: Quorum, values: np.ndarray) -> int:
     return int(votes.pooled[0].argmax()) if verdict == NO_VERDICT else verdict
 
 
+def own_rule(quorum: Quorum, values: np.ndarray) -> Rule:
+    """The thresholds that apply to this patient (fields,), as a rule for everyone."""
+    return quorum.rule.for_patient(bool(quorum.vote(values[None]).cardiac[0]))
+
+
 def result_text(votes: Votes, rule: Rule, row: int) -> str:
     if not votes.answerable[row]:
         return "refused as unfamiliar" if votes.unfamiliar[row] else "too little is known"
@@ -88,6 +93,8 @@ class Sweep:
         parts.append(
             first(verdicts == 1 - self.label, f"A {opposite} verdict appears", f"No {opposite} verdict appears")
         )
+        if (odd := self.votes.unfamiliar).any():
+            parts.append(f"At {SIZES[odd.argmax()]:.2g} SD the values are first refused as unfamiliar")
         return f"Over sizes up to {SIZES[-1]:g} SD: " + ". ".join(parts) + "."
 
     def changes(self, patient: Patients, step: int) -> Table:

@@ -13,14 +13,20 @@ def random_values(
     count: int,
     rng: np.random.Generator,
     ends: np.ndarray | None = None,
-    drawn: np.ndarray | bool = True,
+    drawn: np.ndarray | None = None,
 ) -> np.ndarray:
     """(count, fields) uniform between `ends` (2, numbers), or over the training range; blank where not `drawn`."""
     options = np.array([len(field.options) for field in encoder.fields])
     values = rng.integers(options.clip(min=1), size=(count, len(options))).astype(float)
     low, high = (encoder.low, encoder.high) if ends is None else ends
     values[:, encoder.numbers] = rng.uniform(low, high, (count, len(low)))
-    return np.where(drawn, values, np.nan)
+    return values if drawn is None else np.where(drawn, values, np.nan)
+
+
+def routine_fields(encoder: Encoder) -> np.ndarray | None:
+    """(fields,) all but the optional tests; None if that is all of them or none."""
+    routine = np.array([field.is_expected for field in encoder.fields])
+    return routine if 0 < routine.sum() < len(routine) else None
 
 
 def central_range(encoder: Encoder, values: np.ndarray) -> np.ndarray:
