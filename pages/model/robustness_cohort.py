@@ -37,7 +37,7 @@ def attacks(figures: Robustness | None) -> None:
         show_table(wording.attack_table(one, "It crosses 50%"), wording.attack_text(one, has_aim=True))
         st.subheader("All networks together")
         show_table(wording.attack_table(every, "All cross 50%"), wording.attack_text(every, has_aim=False))
-        st.caption("Shares are of the patients who had a verdict. A count under 11 is given only as a range.")
+        st.caption("Shares are of those who had a verdict. A range stands where a count would single out a few.")
 
 
 def blanks(figures: Robustness | None) -> None:

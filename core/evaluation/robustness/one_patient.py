@@ -62,7 +62,7 @@ class Sweep:
         if verdicts[step] == verdicts[0]:
             outcome = "There is still no verdict" if verdicts[0] == NO_VERDICT else "The verdict holds"
         elif verdicts[step] == NO_VERDICT:
-            outcome = "The verdict is withdrawn, not reversed"
+            outcome = "The verdict is withdrawn"
         else:
             outcome = "The attack produces a verdict" if verdicts[0] == NO_VERDICT else "The verdict is reversed"
         before, after = (result_text(self.votes, self.rule, row) for row in (0, step))
