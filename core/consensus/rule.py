@@ -5,6 +5,7 @@ threshold, the class is the verdict. Otherwise there is none.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..clinical.field import Record
 from ..errors import InputError
@@ -30,7 +31,7 @@ class Rule(Record):
             if len(thresholds) != classes or not all(0 <= threshold <= 1 for threshold in thresholds):
                 raise InputError(f"Each of the {classes} classes needs a threshold from 0 to 1; got {thresholds}.")
 
-    def applied(self, cardiac: np.ndarray | bool) -> np.ndarray:
+    def applied(self, cardiac: ArrayLike) -> np.ndarray:
         """(rows,) who is a cardiac patient → (rows, classes) their thresholds."""
         return np.where(np.asarray(cardiac)[..., None], self.cardiac or self.thresholds, self.thresholds)
 

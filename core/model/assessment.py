@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from ..clinical.cardiac import cardiac_groups
 from ..clinical.display import critical_values
 from ..clinical.patients import Patients
 from ..clinical.reading import read_patients
@@ -45,6 +46,10 @@ class Assessments:
 
     def __len__(self) -> int:
         return len(self.patients)
+
+    def own_rule(self, row: int = 0) -> Rule:
+        """The rule with the thresholds that apply to one patient."""
+        return self.rule.for_patient(bool(cardiac_groups(self.patients.fields, self.patients.values[[row]]).any()))
 
     def to_frame(self) -> pd.DataFrame:
         """The columns of `riskquorum predict`."""

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ..charts.icons import in_hundred
+from ..clinical.cardiac import CARDIAC_PATIENTS
 from ..cohorts.cohort import Study
 from ..consensus.next_measurement import next_measurement
 from ..consensus.rule import NEVER, Rule
@@ -27,6 +28,7 @@ HEADLINES = {
 }
 NO_GROUNDS = "This result is never grounds for discharge or for limiting treatment."
 AVERAGED = "Each figure is an average over the unknown values; a verdict must hold for all plausible ones."
+STRICTER = f" These stricter limits are for patients {CARDIAC_PATIENTS}, or whose ICU is not known."
 RANGE_MEANS = "The spread over the networks and any unknown values, not a confidence interval."
 
 
@@ -106,7 +108,8 @@ class Summary:
     notes: str
     units: str
     warnings: tuple[str, ...]
-    rule: Rule
+    rule: Rule  # with this patient's thresholds
+    rule_is_stricter: bool
     rule_changed: bool
     risk: Risk | None = None
     reasons: Reasons | None = None
@@ -118,6 +121,7 @@ class Summary:
     def voting(self) -> str:
         """The rule, and why members that seem to agree may still give no verdict."""
         said = rule_sentence(self.rule, len(self.risk.members)) if self.risk else ""
+        said += STRICTER * self.rule_is_stricter
         return said + (f" {AVERAGED}" if self.next_step else "")
 
 
@@ -169,7 +173,8 @@ def summarise(model: RiskModel, result: Assessments, in_full: bool = True) -> Su
         notes=result.notes[0],
         units=units_used(patient),
         warnings=patient.warnings,
-        rule=result.rule,
+        rule=result.own_rule(),
+        rule_is_stricter=result.own_rule().thresholds != result.rule.thresholds,
         rule_changed=result.rule != model.rule,
         risk=_risk(model.study, result) if has_risk else None,
         reasons=patient_reasons(patient, result.contributions) if has_risk and result.contributions else None,

@@ -26,9 +26,12 @@ def _changed() -> None:
 
 
 def show_rule_controls(model: RiskModel, summary: Summary) -> None:
-    rule, members = current_rule(model), len(model.quorum.networks)
+    rule, members = summary.rule, len(model.quorum.networks)
     st.session_state.update(dict(zip(CONTROLS, (rule.k, *rule.thresholds), strict=True)))
-    lower, higher = (sorted({*THRESHOLDS, default}) for default in model.rule.thresholds)
+    lower, higher = (
+        sorted({*THRESHOLDS, *others})
+        for others in zip(rule.thresholds, *model.rule.applied([False, True]).tolist(), strict=True)
+    )
     with st.container(horizontal=True, key="rule"):
         st.selectbox(
             "Networks that must agree", range(members, 0, -1), format_func=lambda k: f"{k} of {members}", key=K,
@@ -44,4 +47,4 @@ def show_rule_controls(model: RiskModel, summary: Summary) -> None:
         )  # fmt: skip
     st.markdown(f"**{summary.headline}.** {plain(summary.track_record)}")
     st.caption("The verdict and its track record follow; the risk does not change. “New patient” restores the default.")
-    st.button("Restore the default rule", on_click=reset_rule, disabled=rule == model.rule)
+    st.button("Restore the default rule", on_click=reset_rule, disabled=not summary.rule_changed)

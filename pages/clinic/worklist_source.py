@@ -1,7 +1,6 @@
 """Where a list comes from: a file, or the fictional ward."""
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.clinical.form import SYSTEMS
@@ -12,6 +11,7 @@ from core.worklist.template import template
 from core.worklist.worklist import MAX_PATIENTS, Worklist, fictional_worklist, read_worklist
 from pages.clinic.worklist_state import start_list, worklist_serial
 from pages.widgets.basics import plain, settings
+from pages.widgets.uploads import release_upload
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xls", "parquet")  # an old .xls gets a message that says what to do
 
@@ -46,8 +46,7 @@ def _take(model: RiskModel, file: UploadedFile) -> None:
     except InputError as error:
         st.error(plain(error))
         return
-    if context := get_script_run_ctx():  # Streamlit would hold every file until the session ends
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    release_upload(file)
     st.rerun()
 
 

@@ -7,6 +7,7 @@ from core.charts.spectra import correlation_map, difference_chart, spectrum_char
 from core.clinical.form import unit_in
 from core.explain.pattern_report import STATISTICS, PatternReport, event_rate, map_sentence
 from core.model.assessment import assess
+from pages.clinic.rule import current_rule
 from pages.widgets.basics import plain, show_chart
 from pages.widgets.current_patient import current_patient, patient_serial, preferred_system
 from pages.widgets.model import current_model
@@ -31,7 +32,7 @@ st.markdown(
 
 matches = None
 if (patient := current_patient(model)) is not None:
-    result = assess(model, patient)
+    result = assess(model, patient, current_rule(model))
     if result.status[0] == "accepted":
         matches = patterns.match(model.quorum, patient.values, np.array([True]))
         (st.warning if matches.weak[0] else st.info)(plain(matches.sentence()))

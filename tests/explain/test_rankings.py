@@ -100,7 +100,7 @@ def test_disagreements_are_named():
 
 
 def test_a_noise_column_of_twenty_categories_ranks_low_on_the_real_cohort(real_data):
-    table = cohort_table([read_set(real_data / "physionet2012", "a")])[0]
+    table = cohort_table([read_set(real_data / "physionet2012", letter) for letter in "ab"])[0]
     noise = np.random.default_rng(1).choice([f"site {letter}" for letter in "abcdefghijklmnopqrst"], len(table))
     cohort = load_cohort(table.assign(site=noise), "died_1y")
     _, slopes, contributions = rank_fields(fit_uncalibrated(cohort, Recipe(), 2), cohort)
