@@ -23,6 +23,7 @@ STYLE = """
 @media (max-width: 640px) {
   .rq-table :is(th, td) { padding-right: .6rem }
   .rq-swipe { display: block; font-size: .75rem }
+  .rq-table table:not(:has(th:nth-child(5))) td small { white-space: normal }
 }
 """
 FILE_STYLE = """
