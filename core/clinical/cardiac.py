@@ -11,7 +11,8 @@ RAISED_TROPONIN = {"troponin_t": 0.1, "troponin_i": 1.0}  # ng/mL
 def raised_troponin(fields: tuple[Field, ...], values: np.ndarray) -> np.ndarray:
     """(rows,)"""
     limits = [RAISED_TROPONIN.get(field.name, np.inf) if field.unit.name == "ng/mL" else np.inf for field in fields]
-    return (values >= np.multiply(limits, 1 - 1e-9)).any(axis=1)  # the margin lets a limit survive a change of unit
+    # The margin lets a limit survive a change of unit.
+    return np.asarray((values >= np.multiply(limits, 1 - 1e-9)).any(axis=1))
 
 
 def maybe_coronary_care(fields: tuple[Field, ...], values: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The two families of members, as data. `members.py` trains either."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Literal
 
@@ -49,26 +49,29 @@ PUBLISHED = (
     Team((Member(300, "normal", bias="normal"),), "tanh", "Adagrad", 0.01),
 )
 
-# A larger first layer starts less linear, and ends further from the others. Each also sees its own batches.
-DEFAULT_MEMBERS = (
-    Member(64, "uniform", weight_scale=2.0, dropout=0.15),
-    Member(48, "normal", weight_scale=1.5, dropout=0.15),
-    Member(64, "uniform", weight_scale=3.0, dropout=0.25),
-    Member(56, "normal", weight_scale=2.0, dropout=0.2),
-    Member(64, "uniform", weight_scale=4.0, dropout=0.3),
+DEFAULT = Team(
+    # A larger first layer starts less linear, and ends further from the others. Each also sees its own batches.
+    members=(
+        Member(64, "uniform", weight_scale=2.0, dropout=0.15),
+        Member(48, "normal", weight_scale=1.5, dropout=0.15),
+        Member(64, "uniform", weight_scale=3.0, dropout=0.25),
+        Member(56, "normal", weight_scale=2.0, dropout=0.2),
+        Member(64, "uniform", weight_scale=4.0, dropout=0.3),
+    ),
+    activation="silu",
+    optimiser="AdamW",
+    rate=7e-3,
+    hidden_layers=2,
+    batch=256,
+    epochs=20,
+    unit_range=False,
+    knots=(-1.8, 0.0, 1.8),
+    one_cycle=True,
+    weight_decay=1.0,
+    input_dropout=0.15,
+    mixup=0.3,
+    side_weight=3.0,
 )
-DEFAULT_TRAINING = {
-    "hidden_layers": 2,
-    "batch": 256,
-    "epochs": 20,
-    "unit_range": False,
-    "knots": (-1.8, 0.0, 1.8),
-    "one_cycle": True,
-    "weight_decay": 1.0,
-    "input_dropout": 0.15,
-    "mixup": 0.3,
-    "side_weight": 3.0,
-}
 
 
 def teams(family: Family, n: int) -> tuple[Team, ...]:
@@ -78,5 +81,5 @@ def teams(family: Family, n: int) -> tuple[Team, ...]:
     if family == "paper":
         return tuple(islice(cycle(PUBLISHED), n))
     if family == "default":
-        return (Team(tuple(islice(cycle(DEFAULT_MEMBERS), n)), "silu", "AdamW", 7e-3, **DEFAULT_TRAINING),)
+        return (replace(DEFAULT, members=tuple(islice(cycle(DEFAULT.members), n))),)
     raise InputError(f'The members are "default" or "paper"; got "{family}".')

@@ -62,8 +62,8 @@ def _nonsense(model: RiskModel, profile: np.ndarray) -> np.ndarray:
 
 def _wrong_unit(model: RiskModel, profile: np.ndarray) -> np.ndarray:
     """The profile with one value typed in SI units, or else far too large."""
-    slips = []
-    for index in np.argsort(-model.quorum.influence):
+    slips: list[tuple[int, float]] = []
+    for index in np.argsort(-model.quorum.influence).tolist():
         field = model.fields[index]
         for unit in field.units:
             if unit.name == field.si_unit:

@@ -104,7 +104,7 @@ def how_values_were_read(quorum: Quorum, patients: Patients) -> np.ndarray:
             texts = [f"{_value(patients, row, index)} {how}" for row in found[first]]
             parts[-1][found] = np.array(texts, dtype=object)[same]
 
-    for index in np.flatnonzero((np.isnan(read) & ~np.isnan(values)).any(axis=0)):
+    for index in np.flatnonzero((np.isnan(read) & ~np.isnan(values)).any(axis=0)).tolist():
         field, given = encoder.fields[index], ~np.isnan(values[:, index])
         if field.only_when and (decider := labels.get(field.only_when[0])):
             option = decider.options[decider.option_index(field.only_when[1])].label
