@@ -1,11 +1,12 @@
 """The layout that every stop of the tour shares."""
 
 import streamlit as st
+from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
 from core.clinical.form import Form
 from pages.clinic.rule import reset_rule
-from pages.widgets.basics import plain
+from pages.widgets.basics import plain, show_chart
 from pages.widgets.current_patient import start_form
 
 
@@ -20,3 +21,10 @@ def slide(sentences: list[str], link: str, page: str, patient: Form | None = Non
                 reset_rule()  # so that the page gives the result that the tour showed
             st.switch_page(page)
     return stage
+
+
+def show_large_chart(figure: Figure, says: str) -> None:
+    """assets/tour.css enlarges the whole chart, so its text must not grow with the page's as well."""
+    font = {"size": 12}
+    figure.update_layout(height=320, legend_font=font, xaxis_tickfont=font, margin={"t": 30, "b": 70})
+    show_chart(figure, plain(says))

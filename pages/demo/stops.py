@@ -26,8 +26,8 @@ from core.model.assessment import assess
 from core.model.findings import findings
 from core.model.risk_model import RiskModel
 from core.model.summary import Summary, summarise
-from pages.demo.slide import slide
-from pages.widgets.basics import plain, settings, show_chart
+from pages.demo.slide import show_large_chart, slide
+from pages.widgets.basics import settings
 from pages.widgets.current_patient import preferred_system
 from pages.widgets.qr_code import show_qr_code
 
@@ -47,7 +47,9 @@ class Stop(NamedTuple):
 def _example(model: RiskModel, *titles: str) -> Form | None:
     """The first of these that the model has."""
     example = next((one for title in titles for one in model.examples if one.title == title), None)
-    return example and Form.of_example(model.fields, example.title, example.values).with_system(preferred_system())
+    if example is None:
+        return None
+    return Form.of_example(model.fields, example.title, example.values).with_system(preferred_system())
 
 
 def _opening(model: RiskModel, summary: Summary) -> list[str]:
@@ -90,7 +92,7 @@ def _spectra(model: RiskModel, patterns: Patterns, form: Form | None) -> None:
     with slide(said, "Open the spectra", "model/spectra.py", form):
         figure = spectrum_chart(patterns, index, report.labels, ROWS, matches.spectrum[0] if matches else None)
         figure.update_traces(showlegend=False, selector={"mode": "lines"})
-        show_chart(figure, f"{plain(report.spectrum_sentence())} Thin lines are single networks.")
+        show_large_chart(figure, f"{report.spectrum_sentence()} Thin lines are single networks.")
 
 
 def _rankings(model: RiskModel, rankings: Rankings) -> None:
@@ -98,7 +100,7 @@ def _rankings(model: RiskModel, rankings: Rankings) -> None:
     said = [leaders_sentence(ranking, labels), "These are associations, not treatment effects."]
     with slide(said, "Open the rankings", "model/rankings.py"):
         says = " ".join(["Do simpler models agree?", *agreement_sentences(ranking)])
-        show_chart(score_chart(ranking, labels, "log-odds per step", ROWS), plain(says))
+        show_large_chart(score_chart(ranking, labels, "log-odds per step", ROWS), says)
 
 
 def _evidence(model: RiskModel, validation: Validation) -> None:
