@@ -18,6 +18,7 @@ BENCHMARKS: tuple[str, ...] = (
     "worklist",
     "explanations",
     "clustering",
+    "load",
 )
 
 
