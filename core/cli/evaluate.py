@@ -13,6 +13,7 @@ from .console import progress_bars, tell
 from .options import Event, ModelFolder, Outcome, PatientId, Seed, check_not_input
 
 FORMAT = 1
+UNSEEN = "The figures hold only if the model was trained on none of these patients."
 SEEN_BEFORE = (
     "This table has exactly as many rows and events as the model was trained on. If they are the same patients, these"
     " figures are too good; the model's own validation page has the held-out ones."
@@ -59,13 +60,18 @@ def evaluate(
     for warning in cohort.warnings:
         tell(warning)
 
-    from ..evaluation.validate import validate_on  # only now, so that a bad table is refused before scikit-learn loads
+    # Only now, so that a bad table is refused before scikit-learn loads.
+    from ..evaluation.held_out import HeldOut
+    from ..evaluation.robustness.measure import measure_robustness
+    from ..evaluation.validate import validate_on
 
     with progress_bars() as progress:
-        validation = validate_on(cohort, loaded.quorum, seed, progress)
+        held_out = HeldOut.of_other_cohort(cohort, loaded.quorum)
+        validation = validate_on(held_out, seed, progress)
+        robustness = measure_robustness(held_out, seed, progress, smallest=1)
     study, trained = cohort.study, loaded.provenance
-    method = [f"The column {quoted(outcome)} is taken to record {study.outcome}.", *validation.notes]
-    texts = [*summary(validation, study), Text(" ".join(method), "Method:")]
+    method = [f"The column {quoted(outcome)} is taken to record {study.outcome}.", UNSEEN, *validation.notes]
+    texts = [*summary(validation, study, robustness), Text(" ".join(method), "Method:")]
     if left_out := [f"{count:,} ({reason})" for reason, count in study.left_out.items()]:
         texts.insert(1, Text(f"{'; '.join(left_out)}. No figure counts them.", "Rows left out:"))
     if (len(cohort), cohort.outcome.sum()) == (trained.rows, trained.events):
@@ -74,13 +80,14 @@ def evaluate(
     result = as_lines(texts)
     if kind == "json":
         about = {"format": FORMAT, "model": loaded.version, "summary": result.splitlines(), "left_out": study.left_out}
-        result = json.dumps(about | validation.model_dump(mode="json"), indent=1)
+        figures = validation.model_dump(mode="json") | {"robustness": robustness.model_dump(mode="json")}
+        result = json.dumps(about | figures, indent=1)
     elif kind == "html":
         from ..evaluation.report.html import document
         from ..evaluation.report.whole import all_sections
 
         title = f"Risk of {study.outcome}: model {loaded.version} on {file.name}"
-        result = document(title, [*texts, *all_sections(validation, study)])
+        result = document(title, [*texts, *all_sections(validation, study, robustness)])
     if output is None:
         print(result)
         return

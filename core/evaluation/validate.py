@@ -40,9 +40,9 @@ def validate_folds(
     return _validation(held_out, baselines, rule, notes, seed, nested=True)
 
 
-def validate_on(cohort: Cohort, quorum: Quorum, seed: int = 0, progress: Progress = silent) -> Validation:
+def validate_on(held_out: HeldOut, seed: int = 0, progress: Progress = silent) -> Validation:
     """A fitted model on another cohort, as it is. Baselines are cross-validated on that cohort."""
-    held_out = HeldOut.of_other_cohort(cohort, quorum)
+    cohort, (quorum,) = held_out.cohort, held_out.quorums
     if (assessed := held_out.votes.answerable.sum()) < SMALLEST_GROUP:
         raise InputError(
             f"The model gives a risk to {assessed} of these {len(cohort):,} patients, and figures need at least"

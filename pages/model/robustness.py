@@ -1,18 +1,23 @@
 """Can the vote be misled? Live on one patient, beside the same test on held-out patients."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
+from core.evaluation.report.blocks import Block
+from core.evaluation.report.html import STYLE
+from core.evaluation.report.robustness import NO_NUMBERS, attack_section, blanks_section, random_section
 from core.evaluation.robustness.attacks import can_be_attacked
 from core.evaluation.robustness.one_patient import own_rule
-from core.evaluation.robustness.wording import NO_NUMBERS
+from core.evaluation.robustness.schema import Robustness
 from core.model.assessment import Assessments, assess
 from core.model.risk_model import RiskModel
 from core.model.summary import rule_sentence
-from pages.model import robustness_cohort as cohort
 from pages.model import robustness_live as live
 from pages.widgets.basics import plain
 from pages.widgets.current_patient import current_patient, patient_serial
 from pages.widgets.model import current_model
+from pages.widgets.report_blocks import show_blocks
 
 CURRENT = "The current patient"
 ATTACK = "Every number is nudged at once, in whichever direction misleads the chosen network most."
@@ -46,7 +51,17 @@ def chosen_patient(model: RiskModel, heading: str, about: str) -> Assessments | 
     return result
 
 
+def in_validation(figures: Robustness | None, section: Callable[[Robustness], list[Block]]) -> None:
+    st.header("The same test in validation", anchor=False)
+    if figures is None:
+        st.info("This model was saved without these figures. Train it again to get them.")
+        return
+    st.caption(f"Each of {figures.patients:,} patients was judged by networks and thresholds that never saw them.")
+    show_blocks(section(figures))
+
+
 model = current_model()
+st.html(f"<style>{STYLE}</style>")
 st.title("Robustness")
 st.markdown("Can the networks be misled into a verdict? Here are four ways to try.")
 
@@ -57,7 +72,7 @@ if random_tab.open:
     with left:
         live.random_inputs(model)
     with right:
-        cohort.random_inputs(model.robustness)
+        in_validation(model.robustness, random_section)
 elif attack_tab.open and not can_be_attacked(model.quorum.encoder):
     attack_tab.info(NO_NUMBERS)
 elif attack_tab.open:
@@ -66,7 +81,7 @@ elif attack_tab.open:
         if result := chosen_patient(model, "A deliberate attack", ATTACK):
             live.attack(model, result.patients)
     with right:
-        cohort.attacks(model.robustness)
+        in_validation(model.robustness, attack_section)
 elif between_tab.open:
     with between_tab:
         if result := chosen_patient(model, "From one patient to another", BETWEEN):
@@ -77,4 +92,4 @@ else:
         if result := chosen_patient(model, "Values left blank", BLANKS):
             live.blanks(model, result.patients)
     with right:
-        cohort.blanks(model.robustness)
+        in_validation(model.robustness, lambda figures: blanks_section(figures.blanking))

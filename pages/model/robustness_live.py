@@ -7,13 +7,14 @@ import streamlit as st
 
 from core.charts.robustness import attack_chart, line_chart, share_bars
 from core.clinical.patients import Patients
-from core.evaluation.robustness import one_patient, wording
+from core.evaluation.report.robustness import WHAT_MOVES, refusals_text
+from core.evaluation.robustness import one_patient
 from core.evaluation.robustness.lines import POSITIONS, along_line, fictional_partners
 from core.evaluation.robustness.random_inputs import count_refusals, random_values, refused, routine_fields
 from core.evaluation.robustness.schema import BLANKED_SHARE, USUAL_SIZE
 from core.model.risk_model import RiskModel
-from pages.model.robustness_cohort import show_table
 from pages.widgets.basics import plain, show_chart
+from pages.widgets.report_blocks import show_blocks
 
 RANDOM_INPUTS = 1_000
 ZONES = "A network votes lower risk in the bottom band, and higher risk in the top one."
@@ -37,7 +38,7 @@ def random_inputs(model: RiskModel) -> None:
     values = random_values(quorum.encoder, RANDOM_INPUTS, rng, drawn=routine if routine_only else None)
     refusals = count_refusals(refused(quorum.vote(values), model.rule))
     counts = {"Consensus alone": refusals.by_consensus.least, "With the check": refusals.with_familiarity.least}
-    show_chart(share_bars(counts, RANDOM_INPUTS, "Given no verdict"), plain(wording.refusals_text(refusals)))
+    show_chart(share_bars(counts, RANDOM_INPUTS, "Given no verdict"), plain(refusals_text(refusals)))
 
 
 def attack(model: RiskModel, patient: Patients) -> None:
@@ -57,9 +58,9 @@ def attack(model: RiskModel, patient: Patients) -> None:
     chart = attack_chart(one_patient.SIZES, sweep.votes, rule, sweep.member, size)
     show_chart(chart, plain(f"{sweep.overall()} {ZONES}"))
     with st.expander("What this size does to the patient's values"):
-        st.markdown(wording.WHAT_MOVES)
+        st.markdown(WHAT_MOVES)
         if (changes := sweep.changes(patient, step)).rows:
-            show_table(changes)
+            show_blocks([changes])
         else:
             st.markdown("No value moves.")
 

@@ -25,11 +25,11 @@ def test_a_reader_goes_through_the_evidence(server, new_page, settle, width, sch
     assert not found.response["violations"], found.generate_report()
 
     page.get_by_role("tab", name="Verdicts").click()
-    expect(page.get_by_text("The default rule (")).to_be_visible()
+    expect(page.get_by_text("This is the default rule")).to_be_visible()
     page.get_by_role("slider").last.press("End")
-    expect(page.get_by_text("higher risk: never")).to_be_visible()
+    expect(page.get_by_text("no higher-risk verdict is given")).to_be_visible()
     page.get_by_role("button", name="Use the default").click()
-    expect(page.get_by_text("The default rule (")).to_be_visible()
+    expect(page.get_by_text("This is the default rule")).to_be_visible()
 
     page.get_by_role("tab", name="Model card").click()
     with page.expect_download() as download:

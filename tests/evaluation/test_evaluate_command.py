@@ -38,6 +38,12 @@ def test_figures_agree_with_the_models_own_answers(evaluate, small_model, small_
     assert performance["auroc"]["value"] == pytest.approx(area, abs=0.02)
     assert sum(scores["kind"] == "baseline" for scores in figures["comparisons"]["all_patients"]) == 4
     assert "cross-validated on this cohort" in figures["notes"][0]
+    missed = (answers.verdict == "lower_risk")[table["relapsed"] == 1].mean()
+    assert f"{missed:.0%} had been called lower risk" in " ".join(figures["summary"])
+    robustness, odd = figures["robustness"], (answers.status == "unfamiliar").sum()
+    assert robustness["unfamiliar"] == {"least": odd, "most": odd, "among": len(table)}
+    for attack in robustness["one_member"]:
+        assert attack["lost"]["among"] == accepted.sum() and attack["lost"]["least"] == attack["lost"]["most"]
 
 
 def test_a_small_cohort_gets_a_summary_that_says_what_is_missing(evaluate, small_table):
@@ -57,6 +63,7 @@ def test_the_report_is_one_file(evaluate, small_table, tmp_path):
     assert evaluate(small_table[:100], "-o", tmp_path / "report.html") == ""
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<h2>Decision curve</h2>" in html and "<script src" not in html
+    assert "All networks together" in html and "Verdicts reversed by an attack" in html
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 from core.cli.main import app
 from core.consensus.families import PUBLISHED
 from core.errors import InputError
-from core.evaluation.papers import digits, fidelity, interpretation
+from core.evaluation.papers import accuracy, digits, fidelity, interpretation
 from core.evaluation.papers.protocol import Trial
 from core.evaluation.papers.rejection import accuracy_against_coverage, attack_results
 from core.evaluation.papers.report import Experiment, Report
-from core.evaluation.robustness.wording import Table
+from core.evaluation.report.blocks import Table
 
 
 def members(*risks):
@@ -44,13 +44,13 @@ def test_a_measurements_summaries_are_summed_and_overlaps_stop_at_the_feature_co
     slopes = interpretation.Slopes(names, 100, np.tile(scores, (5, 1)), {"Same": scores, "Opposite": -scores})
     assert slopes.row("sodium", 1) == ("sodium", "raises", "+0.300", "5 of 5")
     assert interpretation.contributions(slopes).found.startswith("1 of the 2 ")
-    (table,) = interpretation.overlap(slopes).tables.values()
+    (table,) = interpretation.overlap(slopes).tables
     assert [row[:3] for row in table.rows] == [(n, "1.00", "0.00") for n in ("10", "20", "Mean")]
 
 
 def test_labels_stay_text_in_the_report():
-    table = Table(("Field", "Slope"), [("<img src=x> a|b", "1")])
-    report = Report("Title", "<b>", [Experiment("One", "this", "<script>that", {"Caption": table})])
+    table = Table("Caption", ("Field", "Slope"), [("<img src=x> a|b", "1")])
+    report = Report("Title", "<b>", [Experiment("One", "this", "<script>that", [table])])
     body = report.html().partition("<main>")[2]
     assert "<img" not in body and "<script>" not in body and r"a\|b" in report.markdown()
 
@@ -69,9 +69,16 @@ def test_the_consensus_command_runs_every_experiment(small_table, tmp_path):
     assert "marker" in first_feature.lower()
 
 
+def test_a_tiny_test_set_is_called_rough_and_no_members_figures_are_hidden(small_cohort, small_model):
+    rows = np.concatenate([np.flatnonzero(small_cohort.outcome == label)[:7] for label in (0, 1)])
+    trial = Trial(small_cohort.take(np.arange(200)), small_cohort.take(rows), small_model.quorum, 0)
+    (table,) = accuracy.members_and_baselines(trial)[0].tables
+    assert "every figure here is rough" in trial.describe() and not any("–" in row for row in table.rows)
+
+
 def test_members_change_class_only_between_opposite_classes(small_cohort, small_model):
     experiment = fidelity.lines(Trial(small_cohort, small_cohort, small_model.quorum, 0))
-    (table,) = experiment.tables.values()
+    (table,) = experiment.tables
     *same, opposite = (float(row[2].rstrip("%")) for row in table.rows)
     assert max(same) < 20 and opposite == 100 and len(experiment.figures) == 3
 
@@ -88,7 +95,7 @@ def test_on_digits_the_consensus_beats_its_members_and_rejects_noise(monkeypatch
     best_member = (trial.labels == trial.probabilities().argmax(axis=-1).T).mean(axis=1).max()
     assert (verdicts == trial.labels)[verdicts >= 0].mean() > best_member > 0.8
     _, noise, attacks, jacobians = digits.digits_report(trial).experiments
-    rejected = {row[0]: float(row[3].rstrip("%")) for row in noise.tables["Share rejected"].rows}
+    rejected = {row[0]: float(row[3].rstrip("%")) for row in noise.tables[0].rows}
     assert rejected["Uniform noise"] > 50 > rejected["Real digits"]
     assert "rejects" in attacks.found
     (pictures,) = jacobians.figures.values()

@@ -10,7 +10,9 @@ from core.consensus.cross_validation import cross_validate
 from core.consensus.fitting import Recipe, fit_uncalibrated
 from core.consensus.rule import NEVER, NO_VERDICT, Rule
 from core.evaluation.held_out import HeldOut
-from core.evaluation.robustness import wording
+from core.evaluation.report.html import as_html
+from core.evaluation.report.robustness import attack_section, blanks_section
+from core.evaluation.report.targets import MET, NEAR, SHORT, UNKNOWN, all_checks, attack_check, judge_share
 from core.evaluation.robustness.attacks import Attack
 from core.evaluation.robustness.blanks import blanked
 from core.evaluation.robustness.decoding import routine_values
@@ -124,12 +126,9 @@ def test_the_consensus_alone_also_holds_cardiac_patients_to_their_thresholds(mod
     assert votes.cardiac.any() and (alone == votes.cardiac).all()
 
 
-def test_the_shipped_figures_meet_their_aims(model):
-    figures = model.robustness
-    assert wording.attack_text(figures.one_member, has_aim=True).endswith("is met.")
-    assert wording.unfamiliar_text(figures).endswith("is met.")
-    assert "1.5 is met" in wording.blanking_text(figures.blanking)
-    assert figures.blanking.mean_range[1] > figures.blanking.mean_range[0]
+def test_the_shipped_figures_meet_their_targets(model):
+    checks = all_checks(model.validation, model.robustness)[len(all_checks(model.validation)) :]
+    assert {check.finding for check in checks} == {MET} and attack_check(model.robustness) in checks
 
 
 def test_cohort_counts_match_attacking_one_patient_at_a_time(held_out):
@@ -159,26 +158,32 @@ def test_no_share_singles_out_a_few_patients(held_out, hits, among):
 def test_a_model_of_categories_alone_is_not_said_to_withstand_attacks(small_table):
     cohort = load_cohort(small_table[["smoker", "ward", "relapsed"]], "relapsed")
     figures = measure_robustness(HeldOut.of_other_cohort(cohort, fit_uncalibrated(cohort, Recipe(n=1), 2)))
-    assert figures.one_member == figures.all_members == ()
+    assert figures.one_member == figures.all_members == () and attack_check(figures).finding == UNKNOWN
 
 
 def test_a_model_that_gives_no_verdict_still_gets_figures(held_out):
     quorum = replace(held_out.quorums[0], rule=Rule(k=5, thresholds=(NEVER, NEVER)))
     figures = measure_robustness(HeldOut.of_other_cohort(held_out.cohort, quorum))
-    assert wording.attack_text(figures.one_member, has_aim=True) == "Too few patients had a verdict to report on."
-    assert figures.blanking.differing is None and "verdicts given" not in wording.blanking_text(figures.blanking)
+    assert attack_section(figures)[0].text == "Too few patients had a verdict to report on."
+    assert figures.blanking.differing is None and "verdicts given" not in blanks_section(figures.blanking)[0].text
 
 
 @pytest.mark.parametrize(
-    ("least", "most", "shown", "aim"),
+    ("least", "most", "shown", "finding"),
     [
-        (0, 0, "0%", "is met"),
-        (0, 10, "under 2.2%", "too few patients to tell"),
+        (0, 0, "none", "is met"),
+        (7, 7, "1.4%", "chance could explain"),
+        (0, 10, "under 2.2%", "cannot be judged"),
         (11, 21, "2.2–4.2%", "is not met"),
         (50, 50, "10.0%", "is not met"),
     ],
 )
-def test_an_aim_is_called_met_only_when_it_is(least, most, shown, aim):
+def test_a_target_is_called_met_only_when_it_is(model, least, most, shown, finding):
     result = AttackResult(size=0.1, flipped=None, lost=None, reversed=Share(least=least, most=most, among=500))
-    text = wording.attack_text([result], has_aim=True)
-    assert f" {shown} of 500 " in text and aim in text
+    text = as_html(attack_section(model.robustness.model_copy(update={"one_member": (result,)}))[0])
+    assert f" {shown} of the 500 " in text and finding in text
+
+
+def test_a_hidden_count_is_not_taken_for_none():
+    hidden = Share(least=0, most=10, among=500)
+    assert [judge_share(hidden, most=most) for most in (0, 0.0019, 0.01, 0.02)] == [SHORT, NEAR, UNKNOWN, MET]

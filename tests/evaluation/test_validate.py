@@ -147,7 +147,7 @@ def test_cardiac_groups_lead_and_a_miscalibrated_one_is_flagged():
     assert groups["Female"].count.patients + groups["Male (with a few others)"].count.patients == 3000
     assert groups["Coronary care"].gap.high < -0.05 and finding_of(groups["Coronary care"]) == SHORT
     assert finding_of(groups["Medical ICU"]) != SHORT
-    assert "off target (within 1.5 points) in Coronary care (−" in as_lines(summary(case.validation, Study()))
+    assert "(within 1.5 points) is clearly missed in Coronary care (−" in as_lines(summary(case.validation, Study()))
 
 
 def test_a_small_group_without_events_is_not_flagged_for_a_low_risk():
@@ -161,8 +161,12 @@ def test_a_figure_falls_short_only_beyond_chance():
 
 
 def test_the_summary_says_where_a_simpler_model_wins():
-    text = as_lines(summary(made_up(3000, noise=1.0).validation, Study()))
-    assert "ranking of patients is better than logistic regression, and worse than gradient boosting." in text
+    validation = made_up(3000, noise=1.0).validation
+    text = as_lines(summary(validation, Study()))
+    assert "ranks patients better than logistic regression, and worse than gradient boosting." in text
+    own, *rivals = (scores.measures["accuracy"].value for scores in validation.comparisons["equal_coverage"][:3])
+    assert f"{min(rivals):.1%} to {max(rivals):.1%} of their verdicts right, against its {own:.1%}" in text
+    assert "with gradient boosting ahead by more than chance" in text
 
 
 @pytest.mark.parametrize("thresholds", [(0.8, 0.6), (0.8, NEVER), (NEVER, NEVER), (0.0, 0.0)])

@@ -51,7 +51,11 @@ def test_the_figures_follow_the_controls(open_tab, model):
     app.session_state["validation_tab"] = "Verdicts"
     expected = track_record(model.validation, Rule(k=4, thresholds=(0.9, 0.5)), "lower_risk")
     text = words(app.run())
-    assert "4 of 5 networks must agree; lower risk: below 10%" in text and f">{expected.patients:,}<" in text
+    assert "4 of 5 networks: lower risk if below 10%" in text and f">{expected.patients:,}<" in text
+
+
+def test_the_card_cannot_be_read_as_allowing_discharge_without_a_verdict(open_tab, model):
+    assert "never grounds for discharge" in words(open_tab(model, "Model card"))
 
 
 def test_a_model_without_figures_says_so(open_tab, model):

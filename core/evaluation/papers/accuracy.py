@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ..baselines import baseline_predictions
 from ..bootstrap import Resamples
 from ..comparison import compare
-from ..robustness.wording import Table
+from ..report.blocks import Table
+from ..report.wording import NOT_SHOWN, span, thousandths
 from ..schema import CLUSTERED_SVM, CONSENSUS, LINEAR_SVM, LOGISTIC, Estimate, Measure, Scores
 from .protocol import Trial
 from .rejection import accuracy_against_coverage, decide, rate, right_on_accepted
@@ -27,41 +28,43 @@ COLUMNS: dict[Measure, str] = {
     "recall": "Recall",
     "f": "F",
 }
-TOO_FEW = "the consensus accepts or rejects too few test rows for this comparison."
+TOO_FEW = "the consensus accepts too few test rows for this comparison."
 
 
 def _interval(estimate: Estimate | None, sign: str = "") -> str:
     return (
-        "–" if estimate is None else f"{estimate.value:{sign}.3f} [{estimate.low:{sign}.3f}, {estimate.high:{sign}.3f}]"
+        NOT_SHOWN
+        if estimate is None
+        else f"{estimate.value:{sign}.3f} [{estimate.low:{sign}.3f}, {estimate.high:{sign}.3f}]"
     )
 
 
-def _table(scores: Sequence[Scores], last_header: str = "", last: Sequence[str] = ()) -> Table:
+def _table(title: str, scores: Sequence[Scores], last_header: str = "", last: Sequence[str] = ()) -> Table:
     rows = []
     for index, one in enumerate(scores):
-        values = [f"{one.measures[measure].value:.3f}" if measure in one.measures else "–" for measure in COLUMNS]
+        values = [f"{one.measures[measure].value:.3f}" if measure in one.measures else NOT_SHOWN for measure in COLUMNS]
         rows.append((one.name, f"{one.patients:,}", *values, *last[index : index + 1]))
-    return Table(("Model", "Rows", *COLUMNS.values(), *([last_header] if last else [])), rows)
+    return Table(title, ("Model", "Rows", *COLUMNS.values(), *([last_header] if last else [])), rows)
 
 
 def _span(scores: Sequence[Scores], measure: Measure) -> str:
     values = [one.measures[measure].value for one in scores if measure in one.measures]
-    return f"{min(values):.3f}–{max(values):.3f}" if values else "not defined"
+    return span(values, thousandths) if values else "not defined"
 
 
 def members_and_baselines(trial: Trial) -> list[Experiment]:
     held_out = trial.held_out
     baselines = baseline_predictions(trial.quorum, trial.training, trial.test.values, trial.seed)
-    views = compare(held_out, baselines, Resamples.of(len(trial.test), trial.test.patient, trial.seed), k=5)
+    resamples = Resamples.of(len(trial.test), trial.test.patient, trial.seed)
+    views = compare(held_out, baselines, resamples, k=5, smallest=1)  # whoever runs this holds the rows
     members = [one for one in views.get("all_patients", ()) if one.kind == "member"]
     models = {view: [one for one in scores if one.kind != "member"] for view, scores in views.items()}
 
-    tables, found = {}, TOO_FEW
+    tables, found = [], TOO_FEW
     if "equal_coverage" in models:
-        beside = [PUBLISHED.get(one.name, "–") for one in models["published"]]
-        tables["As published: the consensus on accepted rows, the others on all"] = _table(
-            models["published"], 'Published accuracy, "ROC"', beside
-        )
+        beside = [PUBLISHED.get(one.name, NOT_SHOWN) for one in models["published"]]
+        caption = "As published: the consensus on accepted rows, the others on all"
+        tables.append(_table(caption, models["published"], 'Published accuracy, "ROC"', beside))
         scores = {(view, one.name): one for view in models for one in models[view]}
         unequal, equal = (
             scores[view, LOGISTIC].consensus_minus["accuracy"] for view in ("published", "equal_coverage")
@@ -77,14 +80,14 @@ def members_and_baselines(trial: Trial) -> list[Experiment]:
     ):
         if view in models:
             gains = [_interval(one.consensus_minus.get("accuracy"), "+") for one in models[view]]
-            tables[caption] = _table(models[view], "Consensus's accuracy minus this", gains)
+            tables.append(_table(caption, models[view], "Consensus's accuracy minus this", gains))
     return [
         Experiment(
             "Single members",
             'accuracy 0.735–0.768, "ROC" 0.69–0.73, which is the mean of sensitivity and specificity.',
             f'accuracy {_span(members, "accuracy")}, "ROC" {_span(members, "hard_roc")}, true AUROC '
             f"{_span(members, 'auroc')}. Always answering no event scores {(trial.test.outcome == 0).mean():.3f}.",
-            {"Each member on all test rows": _table(members)},
+            [_table("Each member on all test rows", members)],
         ),
         Experiment(
             "The consensus against simpler models",
@@ -105,6 +108,6 @@ def coverage(trial: Trial) -> Experiment:
         "at p_t up to 0.5, (5,5) is right in 86% on 67% of samples, and (5,4) in 81% on 88%.",
         f"at 0.5, (5,5) is right in {five}, and (5,4) in {four}. Of those who {trial.test.study.event}, (5,5) accepts "
         f"the opposite verdict for {rate(decide(probabilities)[outcome == 1] == 0)}.",
-        {"Accuracy, on the share of rows accepted": table},
+        [table],
         {"Accuracy against coverage; each mark is one p_t": chart},
     )

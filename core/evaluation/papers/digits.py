@@ -12,8 +12,8 @@ from ...errors import InputError
 from ...explain.agreement import mean_correlation
 from ...explain.jacobians import jacobian_differences
 from ...progress import Progress, silent
+from ..report.blocks import Table
 from ..robustness.attacks import away_from
-from ..robustness.wording import Table
 from .rejection import accuracy_against_coverage, attack_results, decide, rate, rejected_table, right_on_accepted
 from .report import Experiment, Report
 
@@ -66,7 +66,7 @@ def coverage(trial: DigitTrial) -> Experiment:
         "the rule works for any number of classes.",
         f"the members alone are right in {members}. At p_t 0.5, (5,5) is right in "
         f"{right_on_accepted(decide(probabilities), trial.labels)}.",
-        {"Accuracy, on the share of digits accepted": table},
+        [table],
         {"Accuracy against coverage; each mark is one p_t": chart},
     )
 
@@ -85,7 +85,7 @@ def noise(trial: DigitTrial) -> Experiment:
         "Noise",
         "most random inputs are rejected by (5,5).",
         f"at p_t 0.5, (5,5) rejects {uniform} of uniform noise, {shuffled} of shuffled digits and {real} of real ones.",
-        {"Share rejected": rejected_table(probabilities)},
+        [rejected_table(probabilities)],
     )
 
 
@@ -100,7 +100,7 @@ def attacks(trial: DigitTrial) -> Experiment:
         "Fast-gradient-sign examples made on one member",
         "they are mostly rejected.",
         f"{found} The size is how far each pixel moves, on a scale of 0 to 1.",
-        {"Each member in turn, on the digits that (5,5) had accepted and got right": table},
+        [table],
         {"Examples made on network 1": chart},
     )
 
@@ -129,7 +129,7 @@ def jacobians(trial: DigitTrial) -> Experiment:
         "with more than two classes, a member is explained by the gradient of its largest output minus its second.",
         "over all test digits, that gradient's correlation with the difference between the two classes' average images "
         f"is {min(alone):.2f}–{max(alone):.2f} for single members, and {mean:.2f} for their mean.",
-        {"The two classes behind each picture": Table(("Digit", *names), pairs)},
+        [Table("The two classes behind each picture", ("Digit", *names), pairs)],
         {"One image of each digit. Ink on orange favours the first class; on blue, the second": pictures},
     )
 

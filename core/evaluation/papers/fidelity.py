@@ -4,16 +4,17 @@ import numpy as np
 
 from ...charts.robustness import line_chart
 from ...consensus.rule import NO_VERDICT
+from ..report.blocks import Table
+from ..report.robustness import WHAT_MOVES
 from ..robustness.attacks import Attack
 from ..robustness.lines import POSITIONS, between_inputs, crossings
+from ..robustness.measure import SIZES
 from ..robustness.random_inputs import central_range, random_values
-from ..robustness.wording import WHAT_MOVES, Table
 from .protocol import Trial
 from .rejection import attack_results, decide, rate, rejected_table
 from .report import Experiment
 
 RANDOM_INPUTS = 2_000
-SIZES = (0.05, 0.1, 0.25, 0.5)
 MOST_ATTACKED = 1_000
 PAIRS = 100
 
@@ -31,7 +32,7 @@ def random_inputs(trial: Trial) -> Experiment:
         "Random inputs",
         "most are rejected by (5,5).",
         f"at p_t 0.5, (5,5) rejects {random} of {RANDOM_INPUTS:,} random inputs, and {patients} of real test rows.",
-        {"Share rejected": rejected_table(drawn | {"Real test rows": real})},
+        [rejected_table(drawn | {"Real test rows": real})],
     )
 
 
@@ -45,7 +46,7 @@ def attacks(trial: Trial) -> Experiment:
         "Fast-gradient-sign examples made on one member",
         "they are mostly rejected.",
         f"{found} {WHAT_MOVES}",
-        {"Each member in turn, on the rows that (5,5) had accepted and got right": table},
+        [table],
     )
 
 
@@ -65,6 +66,7 @@ def lines(trial: Trial) -> Experiment:
         agreed = np.array([decide(line.members) != NO_VERDICT for line in votes])
         rows.append((name, rate(agreed), rate(np.isfinite(boundaries).sum(axis=1) > 0)))
         figures[f"{name}: the first pair"] = line_chart(POSITIONS, votes[0], trial.quorum.rule)
+    header = ("Line", "Points where all five agree", "Lines on which a member changes class")
     low, median, high = np.quantile(boundaries, (0.25, 0.5, 0.75))
     return Experiment(
         title,
@@ -72,10 +74,6 @@ def lines(trial: Trial) -> Experiment:
         f"between opposite classes the median boundary lies {median:.0%} of the way from the sample without the event "
         f"(quartiles {low:.0%} and {high:.0%}), and {rate(np.abs(boundaries - 0.5) <= 0.101)} lie between 40% and 60%. "
         f"On one line the members' boundaries span a median of {np.median(np.ptp(boundaries, axis=1)):.0%} of the way.",
-        {
-            f"{PAIRS} random pairs each, of test rows that (5,5) accepted and got right": Table(
-                ("Line", "Points where all five agree", "Lines on which a member changes class"), rows
-            )
-        },
+        [Table(f"{PAIRS} random pairs each, of test rows that (5,5) accepted and got right", header, rows)],
         figures,
     )

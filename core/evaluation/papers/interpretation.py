@@ -13,7 +13,7 @@ from ...explain.jacobians import Steps
 from ...explain.ranking_study import MOST_EXPLAINED, MOST_ROWS, linear_slopes, ranking_of
 from ...explain.rankings import CONSENSUS
 from ...explain.subsets import find_patterns
-from ..robustness.wording import Table
+from ..report.blocks import Table
 from .protocol import Trial
 from .report import Experiment
 
@@ -75,7 +75,7 @@ def clusters(trial: Trial) -> Experiment:
     patterns = find_patterns(trial.quorum, trial.training, seed=trial.seed)
     if patterns is None:
         return Experiment(title, published, "no cluster is large enough to report.")
-    fields, tables, figures = trial.training.fields, {}, {}
+    fields, tables, figures = trial.training.fields, [], {}
     labels = patterns.steps.labels(fields)
     for index, subset in enumerate(patterns.subsets):
         rows = []
@@ -85,7 +85,7 @@ def clusters(trial: Trial) -> Experiment:
             cells[0] = cells[0] if share is None else f"{share:.0%}"
             rows.append((labels[at], f"{subset.spectrum[at]:+.3f}", fields[at].unit.name, *cells))
         header = ("Feature", "Log-odds per SD", "Unit", "Mean", "SD", "Median", "Low", "High")
-        tables[f"Subset {subset.letter}, {subset.patients:,} rows: its largest features"] = Table(header, rows)
+        tables.append(Table(f"Subset {subset.letter}, {subset.patients:,} rows: its largest features", header, rows))
         figures[f"Spectrum of subset {subset.letter}"] = spectrum_chart(patterns, index, labels, SHOWN_IN_SPECTRUM)
     by_member = np.bincount([cluster.member for cluster in patterns.clusters], minlength=len(trial.quorum.networks))
     found = (
@@ -102,7 +102,7 @@ def contributions(slopes: Slopes) -> Experiment:
         "Features that raise and lower risk",
         "sodium and glucose raise risk; bicarbonate and chloride lower it.",
         slopes.tally(LAB_CLAIMS),
-        {"Mean Jacobian difference": Table(CLAIM_HEADER, [slopes.row(*claim) for claim in LAB_CLAIMS.items()])},
+        [Table("Mean Jacobian difference", CLAIM_HEADER, [slopes.row(*claim) for claim in LAB_CLAIMS.items()])],
     )
 
 
@@ -121,9 +121,9 @@ def overlap(slopes: Slopes) -> Experiment:
     found = f"a mean of {logistic} and {svm} over n = {sizes[0]} to {sizes[-1]}; chance gives {chance}."
     if len(sizes) < len(TOP_N):
         found += f" With {len(slopes.names)} inputs that is as far as n goes, so the means are not comparable."
-    table = Table(("n", *slopes.linear, "Chance"), [*rows, ("Mean", logistic, svm, chance)])
     caption = "Of the n/2 most positive and n/2 most negative, the share in common with the same sign"
-    return Experiment(title, published, found, {caption: table}, {"Overlap at every n": overlap_chart(ranking)})
+    table = Table(caption, ("n", *slopes.linear, "Chance"), [*rows, ("Mean", logistic, svm, chance)])
+    return Experiment(title, published, found, [table], {"Overlap at every n": overlap_chart(ranking)})
 
 
 def reading(slopes: Slopes) -> Experiment:
@@ -134,5 +134,5 @@ def reading(slopes: Slopes) -> Experiment:
         "disease of other organs raises risk (kidney, liver, low hematocrit; not infection or endocrine), and "
         "procedures lower it.",
         f"no clinician has read these results. Where the cohort has no diagnoses, measurements stand in; {tally}",
-        {"Mean Jacobian difference": Table(("Claim", *CLAIM_HEADER), rows)},
+        [Table("Mean Jacobian difference", ("Claim", *CLAIM_HEADER), rows)],
     )

@@ -12,6 +12,8 @@ from ...consensus.splits import folds
 from ...consensus.votes import Votes
 from ...progress import Progress, silent
 from ..held_out import HeldOut
+from ..report.summary import if_rough
+from ..schema import Count
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,11 @@ class Trial:
         return HeldOut(self.test, (self.quorum,), fold, votes, votes.verdicts(self.quorum.rule))
 
     def describe(self) -> str:
+        tested = Count(patients=len(self.test), events=int(self.test.outcome.sum()))
         return (
-            f"{len(self.training):,} rows to train and {len(self.test):,} to test ({self.test.outcome.sum():,} with "
-            f"the event), {len(self.test.fields)} inputs, seed {self.seed}. The five published members, uncalibrated, "
+            f"{len(self.training):,} rows to train and {tested.patients:,} to test ({tested.events:,} with the event), "
+            f"{len(self.test.fields)} inputs, seed {self.seed}.{if_rough(tested)} "
+            "The five published members, uncalibrated, "
             "with one threshold p_t and no familiarity check. Blanks are filled with their expectation, and skewed "
             "tests logged and extremes compressed before scaling to 0–1. Brackets hold 95% bootstrap intervals. "
             "The published figures are from 5,436 MIMIC-III admissions. "

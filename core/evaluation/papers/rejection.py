@@ -8,7 +8,8 @@ from plotly.graph_objects import Figure
 from ...charts.papers import coverage_chart
 from ...clinical.wording import listed
 from ...consensus.rule import NO_VERDICT, Rule
-from ..robustness.wording import Table
+from ..report.blocks import Table
+from ..report.wording import NOT_SHOWN, percentage
 
 KS = (5, 4, 3)
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -20,7 +21,7 @@ def decide(probabilities: np.ndarray, k: int = 5, threshold: float = 0.5) -> np.
 
 
 def rate(hits: np.ndarray) -> str:
-    return f"{hits.mean():.1%}" if hits.size else "–"
+    return percentage(hits.mean()) if hits.size else NOT_SHOWN
 
 
 def right_on_accepted(verdicts: np.ndarray, truth: np.ndarray) -> str:
@@ -41,7 +42,9 @@ def accuracy_against_coverage(
     for name, by_threshold in verdicts.items():
         given = (by_threshold != NO_VERDICT).sum(axis=1)
         curves[name] = given / len(truth), (by_threshold == truth).sum(axis=1) / np.where(given, given, np.nan)
-    return Table(("p_t", *verdicts), rows), coverage_chart(THRESHOLDS, curves, published)
+    return Table("Accuracy, on the share accepted", ("p_t", *verdicts), rows), coverage_chart(
+        THRESHOLDS, curves, published
+    )
 
 
 def rejected_table(probabilities: Mapping[str, np.ndarray]) -> Table:
@@ -49,7 +52,7 @@ def rejected_table(probabilities: Mapping[str, np.ndarray]) -> Table:
     rows = [
         (name, *(rate(decide(each, *rule) == NO_VERDICT) for rule in rules)) for name, each in probabilities.items()
     ]
-    return Table(("Inputs", *(f"(5,{k}), p_t {at:g}" for k, at in rules)), rows)
+    return Table("Share rejected", ("Inputs", *(f"(5,{k}), p_t {at:g}" for k, at in rules)), rows)
 
 
 def attack_results(before: np.ndarray, attacked: Mapping[float, np.ndarray], truth: np.ndarray) -> tuple[str, Table]:
@@ -69,4 +72,5 @@ def attack_results(before: np.ndarray, attacked: Mapping[float, np.ndarray], tru
                 said.append(f"{rate(rejected)} at size {size:g}")
     found = f"of the examples that flip their member, (5,5) at p_t 0.5 rejects {listed(said)}."
     header = ("p_t", "Size", "Member flips", "Flips", "Of those, rejected", "Accepted and wrong")
-    return found if said else "no example flips its member.", Table(header, rows)
+    table = Table("Each member in turn, on the samples that (5,5) had accepted and got right", header, rows)
+    return found if said else "no example flips its member.", table

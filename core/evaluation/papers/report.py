@@ -7,21 +7,20 @@ from plotly.graph_objects import Figure
 
 from ..report import blocks
 from ..report.html import document
-from ..robustness.wording import Table
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """All text is plain. Tables and figures go by their captions."""
+    """All text is plain. Figures go by their captions."""
 
     title: str
     published: str
     found: str
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: Sequence[blocks.Table] = ()
     figures: dict[str, Figure] = field(default_factory=dict)
 
 
-def _aligned(table: Table) -> str:
+def _aligned(table: blocks.Table) -> str:
     """A Markdown table that also reads well in a terminal."""
     lines = [[" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in (table.header, *table.rows)]
     widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
@@ -39,7 +38,7 @@ class Report:
         parts = [f"# {self.title}", self.protocol]
         for one in self.experiments:
             parts += [f"## {one.title}", f"Published: {one.published}", f"Here: {one.found}"]
-            parts += [f"{caption}:\n\n{_aligned(table)}" for caption, table in one.tables.items()]
+            parts += [f"{table.title}:\n\n{_aligned(table)}" for table in one.tables]
         return "\n\n".join(parts) + "\n"
 
     def html(self) -> str:
@@ -51,6 +50,6 @@ class Report:
                 blocks.Text(one.found, "Here:"),
             ]
             parts += [blocks.Charts([blocks.Chart(figure, caption)]) for caption, figure in one.figures.items()]
-            for caption, table in one.tables.items():
-                parts += [blocks.Text("", caption), blocks.Table(caption, *table)]
+            for table in one.tables:
+                parts += [blocks.Text("", table.title), table]
         return document(self.title, parts)

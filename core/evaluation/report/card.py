@@ -1,5 +1,7 @@
 """The model card, under the headings of the TRIPOD+AI reporting guideline."""
 
+from functools import partial
+
 from ...clinical.wording import listed
 from ...model.risk_model import RiskModel
 from ...privacy import SMALLEST_GROUP
@@ -9,7 +11,7 @@ from .groups import subgroup_section
 from .models import view_section
 from .summary import summary
 from .targets import targets_section
-from .wording import NOT_SHOWN, percentage, risk_limit, rule_text
+from .wording import NOT_SHOWN, percentage, risk_limit, rule_text, span
 
 NOT_STATED = "Not stated when the model was trained."
 ROLES = {"required": "No risk is given", "routine": "Averaged over", "if_measured": "Read as not measured"}
@@ -43,10 +45,7 @@ def _predictors(model: RiskModel, validation: Validation) -> Table:
 def _methods(model: RiskModel, validation: Validation) -> dict[str, str]:
     study, source, members = model.study, model.provenance, len(model.quorum.networks)
     fold_rules = [rule.thresholds for rule in validation.fold_rules]
-    spans = [
-        listed([risk_limit(side, threshold) for threshold in sorted(set(chosen))], "or")
-        for side, chosen in enumerate(zip(*fold_rules, strict=True))
-    ]
+    spans = [span(chosen, partial(risk_limit, side)) for side, chosen in enumerate(zip(*fold_rules, strict=True))]
     return {
         "Data": study.source or NOT_STATED,
         "Participants": study.population or NOT_STATED,
@@ -63,11 +62,11 @@ def _methods(model: RiskModel, validation: Validation) -> dict[str, str]:
         " calibrated on rows it was not trained on. Intervals are 95% bootstrap percentiles, resampling patients.",
         "Class imbalance": "No resampling or weighting. Each verdict has its own threshold.",
         "Fairness": "Performance is reported for each subgroup below. Other groups were not examined.",
-        "Model output": "A risk with its range, and a verdict or a reason for giving none. Default rule:"
-        f" {rule_text(model.rule, members)}.",
+        "Model output": "A risk with its range, and a verdict or a reason for giving none.",
+        "Thresholds": rule_text(model.rule, members),
         "Training versus evaluation": f"Cross-validation of the whole procedure ({len(fold_rules)} folds run), with"
         " each patient on one side of every split. Scaling, calibration, familiarity limits and thresholds were fitted"
-        f" inside each fold (common thresholds for lower risk: {spans[0]}; higher risk: {spans[1]}). The model"
+        f" inside each fold (lower risk: {spans[0]}; higher risk: {spans[1]}). The model"
         f" itself was then fitted on all rows. {' '.join(validation.notes)}",
     }
 
@@ -80,14 +79,14 @@ def model_card(model: RiskModel, validation: Validation) -> list[Block]:
     study = model.study
     use = {
         "Objective": f"To estimate the risk of {study.outcome}, and to give a verdict only where the networks agree.",
-        "Intended use": "Research, and a second opinion for clinicians on patients like those described below. No"
-        " verdict is grounds for discharge or for limiting treatment.",
+        "Intended use": "Research, and a second opinion for clinicians on patients like those described below. A"
+        " result is never grounds for discharge or for limiting treatment.",
     }
     unknown = f" The model does not know {study.not_known}." if study.not_known else ""
     required = [field.label for field in model.fields if field.role == "required"]
     discussion = {
         "Limitations": "The figures come from the same source as the training data; elsewhere, or years later, they may"
-        f" be worse. Contributions describe the model, not causes, and its effect on care is untested.{unknown}",
+        f" be worse. The reasons it gives are not causes. Its effect on care is untested.{unknown}",
         "Usability in current care": f"{f'Required: {listed(required)}. ' if required else ''}Impossible values, too"
         " many blanks and unfamiliar patients get a reason instead of a risk. Before use at another site, run"
         " riskquorum evaluate on that site's own patients.",

@@ -58,8 +58,8 @@ def view_section(validation: Validation, view: View) -> list[Block]:
         )
         for model in scores
     ]
-    if accuracy := standing(scores, "accuracy", "higher", "lower"):
-        about += f" The consensus's accuracy is {accuracy}."
+    if accuracy := standing(scores, "accuracy", "more often", "less often"):
+        about += f" The consensus is right {accuracy}."
     blocks: list[Block] = [Text(about, f"{title}."), Table(title, ("Model", *names), rows)]
     if paired := [(model.name, *_differences(model)) for model in scores if model.kind == "baseline"]:
         how = "Both are measured on the same resamples. A difference is clear where its interval leaves out zero."

@@ -48,15 +48,18 @@ def _decisions(validation: Validation) -> list[Block]:
         at: rate - (1 - rate) * at / (1 - at) for at in sorted({at for curve in curves.values() for at in curve})
     }
     useful = [at for at, benefit in own.items() if benefit.value > max(everyone[at], 0) + VISIBLE_LEAD]
+    where = f"all {len(own)}" if len(useful) == len(own) else f"{len(useful)} of the {len(own)}"
     says = (
-        f"Acting on the consensus's risk beats acting on everyone and on nobody at {len(useful)} of the {len(own)}"
-        f" thresholds from {min(own):.0%} to {max(own):.0%}."
+        f"Acting on the consensus's risk beats acting on everyone, and on nobody, at {where} thresholds shown, from"
+        f" {min(own):.0%} to {max(own):.0%}."
     )
     for name, curve in curves.items():
         leads = {f"{at:.0%}": curve[at].value - own[at].value for at in curve if at in own}
         if ahead := [at for at, lead in leads.items() if lead >= VISIBLE_LEAD]:
             most = _per_hundred(max(leads.values()))
             says += f" At {listed(ahead)}, {in_sentence(name)} is ahead of it, by up to {most} per 100 patients."
+    if any(len(curve) < len(everyone) for curve in curves.values()):
+        says += " A line has a gap where its figure would single out a few patients."
     about = (
         "Suppose you would act, say with closer follow-up, at a certain risk. Net benefit counts the events caught per"
         " 100 patients, less the false alarms, each weighted by the odds of that risk."

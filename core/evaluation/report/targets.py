@@ -4,7 +4,18 @@ from dataclasses import dataclass
 from math import inf
 
 from ...consensus.thresholds import TARGETS
-from ..robustness.schema import BLANKED_SHARE, LEAST_REFUSED, MOST_SHIFT, MOST_UNFAMILIAR, Robustness
+from ..bootstrap import wilson
+from ..robustness.schema import (
+    BLANKED_SHARE,
+    LEAST_REFUSED,
+    MOST_REVERSED,
+    MOST_SHIFT,
+    MOST_UNFAMILIAR,
+    USUAL_SIZE,
+    Blanking,
+    Robustness,
+    Share,
+)
 from ..schema import BOOSTING, LOGISTIC, Estimate, Performance, Validation
 from .blocks import Block, Heading, Table, Text
 from .wording import NOT_SHOWN, Style, cell, change, hundredths, in_sentence, percentage, points
@@ -16,7 +27,8 @@ FLAG_RULE = (
 )
 SLOPE = (0.9, 1.1)
 MOST_GAP = 0.015
-AUROC_MARGINS = ((LOGISTIC, 0.015, ""), (BOOSTING, 0.0, ""), (BOOSTING, 0.005, ", the further aim"))
+WITH_BLANKS = f"with {BLANKED_SHARE:.0%} of routine values blank"
+AUROC_MARGINS = ((LOGISTIC, 0.015, ""), (BOOSTING, 0.0, ""), (BOOSTING, 0.005, ", by a wider margin"))
 
 
 @dataclass(frozen=True)
@@ -40,17 +52,35 @@ def judge(estimate: Estimate | None, least: float = -inf, most: float = inf) -> 
     return SHORT if estimate.high < least or estimate.low > most else NEAR
 
 
+def judge_share(share: Share | None, least: float = -inf, most: float = inf) -> str:
+    """A range stands for a count that is hidden, and so above zero. Both its ends must lead to one finding."""
+    if share is None:
+        return UNKNOWN
+    ends = (max(share.least, min(share.most, 1)), share.most)
+    findings = {judge(wilson(count, share.among), least, most) for count in ends}
+    return findings.pop() if len(findings) == 1 else UNKNOWN if MET in findings else NEAR
+
+
+def _at_most(what: str, share: Share | None, most: float) -> Check:
+    target = f"at most {percentage(most)}" if most else "none"
+    return Check(what, target, str(share or NOT_SHOWN), judge_share(share, most=most))
+
+
+def _within(what: str, difference: Estimate, most: float) -> Check:
+    target = f"within {100 * most:g} points"
+    return Check(what, target, cell(difference, points, " points"), judge(difference, -most, most))
+
+
 def _at_least(what: str, estimate: Estimate | None, least: float, style: Style = percentage) -> Check:
     return Check(what, f"at least {style(least)}", cell(estimate, style), judge(estimate, least))
 
 
 def group_checks(group: Performance) -> list[Check]:
     """What must hold in every subgroup too."""
-    gap = cell(group.gap, points, " points"), judge(group.gap, -MOST_GAP, MOST_GAP)
     return [
         _at_least("Lower-risk verdicts right", group.right.get("lower_risk"), TARGETS.right[0]),
         _at_least("Higher-risk verdicts right", group.right.get("higher_risk"), TARGETS.right[1]),
-        Check("Mean risk minus event rate", f"within {100 * MOST_GAP:g} points", *gap),
+        _within("Mean risk minus event rate", group.gap, MOST_GAP),
         Check(
             "Calibration slope", "{} to {}".format(*SLOPE), cell(group.slope, hundredths), judge(group.slope, *SLOPE)
         ),
@@ -63,26 +93,32 @@ def finding_of(group: Performance) -> str:
     return next(worst for worst in (SHORT, NEAR, UNKNOWN, MET) if worst in findings)
 
 
-def _robustness_checks(robustness: Robustness) -> list[Check]:
-    def check(what: str, target: str, measured: object, met: bool) -> Check:
-        return Check(what, target, str(measured), MET if met else SHORT)
+def unfamiliar_check(robustness: Robustness) -> Check:
+    return _at_most("Real patients called unfamiliar", robustness.unfamiliar, MOST_UNFAMILIAR)
 
-    refused, checks = next(iter(robustness.random_inputs.values())).with_familiarity, []
-    met = refused.least >= LEAST_REFUSED * refused.among
-    checks.append(check("Random inputs refused", f"at least {percentage(LEAST_REFUSED)}", refused, met))
-    if odd := robustness.unfamiliar:
-        what, target = "Real patients called unfamiliar", f"at most {percentage(MOST_UNFAMILIAR)}"
-        checks.append(check(what, target, odd, odd.most <= MOST_UNFAMILIAR * odd.among))
-        if odd.least <= MOST_UNFAMILIAR * odd.among < odd.most:  # the count is too small to be given exactly
-            checks[-1] = Check(what, target, str(odd), UNKNOWN)
+
+def attack_check(robustness: Robustness) -> Check:
+    share = next((attack.reversed for attack in robustness.one_member if attack.size == USUAL_SIZE), None)
+    return _at_most(f"Verdicts reversed by an attack of {USUAL_SIZE:g} SD on one network", share, MOST_REVERSED)
+
+
+def shift_check(blanking: Blanking) -> Check:
+    return _within(f"Shift in mean risk {WITH_BLANKS}", blanking.shift, MOST_SHIFT)
+
+
+def _robustness_checks(robustness: Robustness) -> list[Check]:
+    refused = next(iter(robustness.random_inputs.values())).with_familiarity
+    target, finding = f"at least {percentage(LEAST_REFUSED)}", judge_share(refused, least=LEAST_REFUSED)
+    checks = [Check("Random inputs refused", target, str(refused), finding)]
+    checks += [unfamiliar_check(robustness), attack_check(robustness)]
     if blanking := robustness.blanking:
-        blank = f"with {BLANKED_SHARE:.0%} of routine values blank"
-        shift, (before, after) = blanking.mean_risk[1] - blanking.mean_risk[0], blanking.mean_range
-        target, widths = f"within {100 * MOST_SHIFT:g} points", f"{100 * before:.0f} → {100 * after:.0f} points"
-        checks.append(check(f"Shift in mean risk {blank}", target, f"{points(shift)} points", abs(shift) <= MOST_SHIFT))
-        checks.append(check(f"Width of the range {blank}", "wider", widths, after > before))
-        if opposite := blanking.opposite:
-            checks.append(check(f"Verdicts reversed {blank}", "none", opposite, not opposite.most))
+        before, after = blanking.mean_range
+        widths = f"{100 * before:.0f} → {100 * after:.0f} points"
+        checks += [
+            shift_check(blanking),
+            Check(f"Width of the range {WITH_BLANKS}", "wider", widths, MET if after > before else SHORT),
+            _at_most(f"Verdicts reversed {WITH_BLANKS}", blanking.opposite, 0),
+        ]
     return checks
 
 
@@ -96,7 +132,7 @@ def all_checks(validation: Validation, robustness: Robustness | None = None) -> 
     leads = {scores.name: scores.consensus_minus.get("auroc") for scores in validation.comparisons["all_patients"]}
     for rival, margin, remark in AUROC_MARGINS:
         if rival in leads:
-            checks.append(_at_least(f"AUROC over {in_sentence(rival)}{remark}", leads[rival], margin, change))
+            checks.append(_at_least(f"AUROC lead over {in_sentence(rival)}{remark}", leads[rival], margin, change))
     return checks + (_robustness_checks(robustness) if robustness else [])
 
 
@@ -106,6 +142,6 @@ def targets_section(validation: Validation, robustness: Robustness | None = None
         f"These are RiskQuorum's targets, set for one-year mortality in the ICU. {FLAG_RULE} Intervals stand beneath"
         f" their figures, and come from {validation.resamples:,} bootstrap resamples of the patients."
     )
-    if any(measured == NOT_SHOWN for _, _, measured, _ in rows):
+    if any(finding == UNKNOWN for _, finding, _, _ in rows):
         about += " A figure is not measured where too few patients, or none, are behind it."
     return [Heading("Targets"), Table("Targets", ("Figure", "Finding", "Measured", "Target"), rows), Text(about)]

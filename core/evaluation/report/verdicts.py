@@ -22,14 +22,14 @@ def _verdict_counts(validation: Validation, rule: Rule) -> tuple[Count, Count, s
     """The patients with each verdict, and a sentence on which rule they really stand for."""
     members, default = len(validation.overall.grid), validation.overall.default
     if rule == validation.rule and all(side in default for side in SIDES):
-        text = f"The default rule ({rule_text(rule, members)})"
+        text = f"This is the default rule. {rule_text(rule, members)}"
         if validation.design == "cross_validation":
-            text += ", with its thresholds chosen afresh in each fold"
-        return default[SIDES[0]], default[SIDES[1]], f"{text}."
+            text += " For these figures, the thresholds were chosen afresh in each fold."
+        return default[SIDES[0]], default[SIDES[1]], text
     stored, counts = stored_counts(validation.overall, rule)
-    text = f"{rule_text(stored, members)}{', for cardiac patients too' if validation.rule.cardiac else ''}."
+    text = rule_text(stored, members) + " The same limits hold for cardiac patients." * bool(validation.rule.cardiac)
     if stored != rule:
-        text = f"Counts are not kept for this setting, so these are for the nearest one: {text}"
+        text = f"Counts are not kept for this setting, so these are for the nearest one. {text}"
     return counts[SIDES[0]], counts[SIDES[1]], text
 
 

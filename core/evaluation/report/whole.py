@@ -1,18 +1,32 @@
 """Every section, in one report."""
 
 from ...cohorts.cohort import Study
+from ..robustness.schema import Robustness
 from ..schema import Validation
-from .blocks import Block, Heading
+from .blocks import Block, Heading, Text
 from .groups import subgroup_section
 from .models import notes_section, view_section
 from .risk import risk_section
+from .robustness import WHAT_MOVES, attack_section, blanks_section, random_section
 from .targets import targets_section
 from .verdicts import rule_section, status_section
 
 
-def all_sections(validation: Validation, study: Study) -> list[Block]:
+def _robustness(figures: Robustness) -> list[Block]:
     return [
-        *targets_section(validation),
+        Heading("Robustness: random inputs"),
+        *random_section(figures),
+        Heading("Robustness: deliberate attacks"),
+        Text(WHAT_MOVES),
+        *attack_section(figures),
+        Heading("Robustness: values left blank"),
+        *blanks_section(figures.blanking),
+    ]
+
+
+def all_sections(validation: Validation, study: Study, robustness: Robustness | None = None) -> list[Block]:
+    return [
+        *targets_section(validation, robustness),
         Heading("Verdicts"),
         *rule_section(validation, study, validation.rule),
         *status_section(validation, study),
@@ -21,4 +35,5 @@ def all_sections(validation: Validation, study: Study) -> list[Block]:
         Heading("Other models"),
         *(block for view in validation.comparisons for block in view_section(validation, view)),
         *notes_section(validation),
+        *(_robustness(robustness) if robustness else ()),
     ]

@@ -1,9 +1,10 @@
 """Figures as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...clinical.cardiac import CARDIAC_PATIENTS
 from ...consensus.rule import NEVER, Rule
+from ...model.summary import rule_sentence, threshold_text
 from ..schema import BOOSTING, Count, Estimate
 
 NOT_SHOWN = "–"
@@ -64,12 +65,16 @@ def risk_limit(side: int, threshold: float) -> str:
     """A class's threshold as the risk that each agreeing network must be below, or above."""
     if threshold >= NEVER:
         return "never"
-    return f"above {round(100 * threshold, 1):g}%" if side else f"below {round(100 * (1 - threshold), 1):g}%"
+    return f"above {threshold_text(threshold)}" if side else f"below {threshold_text(1 - threshold)}"
 
 
 def rule_text(rule: Rule, members: int) -> str:
-    def limits(thresholds: tuple[float, ...]) -> str:
-        return f"lower risk: {risk_limit(0, thresholds[0])}, higher risk: {risk_limit(1, thresholds[1])}"
+    if not rule.cardiac:
+        return rule_sentence(rule, members)
+    lower, higher = (risk_limit(side, threshold) for side, threshold in enumerate(rule.cardiac))
+    return f"{rule_sentence(rule, members)} For patients {CARDIAC_PATIENTS}: lower risk {lower}; higher risk {higher}."
 
-    cardiac = f"; for patients {CARDIAC_PATIENTS}, {limits(rule.cardiac)}" if rule.cardiac else ""
-    return f"{rule.k} of {members} networks must agree; {limits(rule.thresholds)}{cardiac}"
+
+def span(values: Sequence[float], style: Style) -> str:
+    """From the least to the most, or one figure if they read the same."""
+    return " to ".join(dict.fromkeys((style(min(values)), style(max(values)))))

@@ -10,6 +10,7 @@ from ...consensus.rule import NO_VERDICT
 from ...consensus.votes import Votes
 from ...privacy import SMALLEST_GROUP
 from ...progress import Progress, silent
+from ..comparison import usable_scores
 from ..disclosure import Ledger
 from ..held_out import HeldOut
 from .attacks import Attack, can_be_attacked
@@ -29,9 +30,9 @@ Change = Callable[[Quorum, np.ndarray], np.ndarray]
 class Trials:
     """Masks have one entry for each held-out patient."""
 
-    def __init__(self, held_out: HeldOut, seed: int = 0) -> None:
+    def __init__(self, held_out: HeldOut, seed: int = 0, smallest: int = SMALLEST_GROUP) -> None:
         self.held_out, self.values, self.rng = held_out, held_out.cohort.values, np.random.default_rng(seed)
-        self.everyone, self.ledger = np.ones(len(self.values), dtype=bool), Ledger(len(self.values))
+        self.everyone, self.ledger = np.ones(len(self.values), dtype=bool), Ledger(len(self.values), smallest)
         self.attacked = self._sample(held_out.verdicts != NO_VERDICT, MOST_PATIENTS)
         self.member = self.rng.integers(held_out.votes.members.shape[1], size=len(self.values))
 
@@ -94,10 +95,8 @@ class Trials:
     def unfamiliar_when_sick(self) -> dict[str, Share | None]:
         cohort = self.held_out.cohort
         groups = {f"Those who {cohort.study.event}": cohort.outcome == 1}
-        scores = {name.replace("_", "-").upper(): score for name, score in cohort.comparators.items()}
-        for name, score in ({"predicted risk": self.held_out.risk} | scores).items():
-            if not np.isnan(score).all():
-                groups[f"Top tenth by {name}"] = score >= np.nanquantile(score, 1 - SICKEST)
+        for name, score in ({"predicted risk": self.held_out.risk} | usable_scores(self.held_out)).items():
+            groups[f"Top tenth by {name}"] = score >= np.nanquantile(score, 1 - SICKEST)
         return {name: self.share(self.held_out.votes.unfamiliar, group) for name, group in groups.items()}
 
     def blanking(self) -> Blanking | None:
@@ -125,8 +124,11 @@ class Trials:
         )
 
 
-def measure_robustness(held_out: HeldOut, seed: int = 0, progress: Progress = silent) -> Robustness:
-    trials, attacks = Trials(held_out, seed), []
+def measure_robustness(
+    held_out: HeldOut, seed: int = 0, progress: Progress = silent, smallest: int = SMALLEST_GROUP
+) -> Robustness:
+    """A count that would single out fewer than `smallest` patients becomes a range."""
+    trials, attacks = Trials(held_out, seed, smallest), []
     unfamiliar = trials.share(held_out.votes.unfamiliar, trials.everyone)
     # With no number to move, an attack could not fail to be withstood.
     for index, size in enumerate(SIZES if can_be_attacked(held_out.quorums[0].encoder) else ()):

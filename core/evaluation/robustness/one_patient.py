@@ -11,10 +11,10 @@ from ...consensus.quorum import Quorum
 from ...consensus.rule import NO_VERDICT, Rule
 from ...consensus.votes import Votes
 from ...model.summary import percent
+from ..report.blocks import Table
 from .attacks import Attack
 from .blanks import blanked
 from .lines import POSITIONS, crossings
-from .wording import Table
 
 SIZE_STEP = 0.05
 SIZES = SIZE_STEP * np.arange(21)
@@ -85,17 +85,17 @@ class Sweep:
         side, opposite = ("above", "below")[self.label], RESULTS[1 - self.label].replace(" ", "-")
         name = "Every network" if self.member is None else f"Network {self.member + 1}"
         flipped = against.all(axis=1) if self.member is None else against[:, self.member]
-        parts = [first(flipped, f"{name} is {side} 50%", f"{name} is never {side} 50%")]
-        if self.member is None and not flipped.any():
-            parts = [f"The networks are never all {side} 50%"]
+        parts = []
         if verdicts[0] != NO_VERDICT:
             parts.append(first(verdicts != verdicts[0], "The verdict is lost", "The verdict is never lost"))
+        never = "The networks are never all" if self.member is None else f"{name} is never"
+        parts.append(first(flipped, f"{name} is {side} 50%", f"{never} {side} 50%"))
         parts.append(
             first(verdicts == 1 - self.label, f"A {opposite} verdict appears", f"No {opposite} verdict appears")
         )
         if (odd := self.votes.unfamiliar).any():
             parts.append(f"At {SIZES[odd.argmax()]:.2g} SD the values are first refused as unfamiliar")
-        return f"Over sizes up to {SIZES[-1]:g} SD: " + ". ".join(parts) + "."
+        return f"Sizes up to {SIZES[-1]:g} SD were tried. {'. '.join(parts)}."
 
     def changes(self, patient: Patients, step: int) -> Table:
         """The values that moved, in the units given. They are not rounded as a laboratory would round them."""
@@ -104,7 +104,7 @@ class Sweep:
             if before != after and not np.isnan(before):
                 number = plain_number(round(float(unit.from_default(after)), decimals_in(field, unit) + 1))
                 rows.append((field.label, format_value(field, before, unit), with_unit(number, unit)))
-        return Table(("Value", "Given", "After the attack"), rows)
+        return Table("The values that moved", ("Value", "Given", "After the attack"), rows)
 
 
 def partner_text(quorum: Quorum, patient: Patients, partner: np.ndarray, most: int = 3) -> str:
@@ -112,14 +112,12 @@ def partner_text(quorum: Quorum, patient: Patients, partner: np.ndarray, most: i
     own, other = quorum.complete_inputs(np.stack([patient.values[0], partner]))
     weight = np.abs(own - other) @ quorum.encoder.membership * quorum.influence * ~np.isnan(partner)
     values = [
-        f"{patient.fields[index].label}: {format_value(patient.fields[index], partner[index], patient.units[index])}"
+        f"{patient.fields[index].label} ({format_value(patient.fields[index], partner[index], patient.units[index])})"
         for index in np.argsort(-weight)[:most]
         if weight[index] > 0
     ]
     result = result_text(quorum.vote(partner[None]), quorum.rule, 0)
-    return f"The other patient is fictional: {result}." + (
-        f" They differ most in {'; '.join(values)}." if values else ""
-    )
+    return f"The other patient is fictional: {result}." + (f" They differ most in {listed(values)}." if values else "")
 
 
 def line_text(line: Votes, rule: Rule) -> str:

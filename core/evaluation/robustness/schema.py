@@ -1,8 +1,9 @@
 """The robustness figures, as saved with a model. None stands for a figure that too few patients lie behind."""
 
 from ...clinical.field import Record
+from ..schema import Estimate
 
-# What the product aims for. The figures are shown against these, met or not.
+# What the product aims for. The figures are shown against these targets, met or not.
 USUAL_SIZE = 0.1  # in SD
 MOST_REVERSED = 0.01
 LEAST_REFUSED = 0.99
@@ -59,6 +60,11 @@ class Blanking(Record):
     verdicts: tuple[Share | None, Share | None]  # of all patients
     differing: Share | None  # of the verdicts given despite blanks: the full data gave none, or the opposite
     opposite: Share | None
+
+    @property
+    def shift(self) -> Estimate:
+        shift, margin = self.mean_risk[1] - self.mean_risk[0], 1.96 * self.shift_error
+        return Estimate(value=shift, low=shift - margin, high=shift + margin)
 
 
 class Robustness(Record):
