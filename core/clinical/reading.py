@@ -35,6 +35,7 @@ def read_patients(
         if field.name in inputs and not field.options
     }
     marks = frozenset().union(*(column.marks for column in numbers.values()))
+    among_si = any(match.field and match.unit and match.unit.name == match.field.si_unit for match in matches)
     values = np.full((rows, len(fields)), np.nan, order="F")
     units = [field.unit for field in fields]
     problems, notes = {}, []
@@ -45,7 +46,7 @@ def read_patients(
         if field.is_category:
             read = read_options(column, field, match.codes)
         else:
-            read = read_amounts(numbers.pop(field.name), field, match.unit, marks, match.header)
+            read = read_amounts(numbers.pop(field.name), field, match.unit, marks, match.header, among_si)
         values[:, index], units[index] = read.values, read.unit
         if read.problems is not None:
             problems[field.name] = read.problems
@@ -54,6 +55,7 @@ def read_patients(
     _check_pressures(fields, units, values, problems)
 
     unsplit = [column_text(cells[headers.index(ROW_PROBLEM)])] if ROW_PROBLEM in headers else []
+    unused_id = _unused_id(headers) if columns is None else []
     return Patients(
         fields=fields,
         ids=_ids(headers, cells, rows),
@@ -61,7 +63,7 @@ def read_patients(
         problems=joined([*unsplit, *problems.values()], rows),
         notes=joined(notes, rows),
         units=tuple(units),
-        warnings=(*table.attrs.get("warnings", ()), *_unread_columns(matches)),
+        warnings=(*table.attrs.get("warnings", ()), *_unread_columns(matches), *unused_id),
         field_problems=problems,
     )
 
@@ -105,6 +107,14 @@ def _ids(headers: list[str], cells: list[pd.Series], rows: int) -> np.ndarray:
     if "id" not in keys:
         return np.array([str(row) for row in range(1, rows + 1)], dtype=object)
     return column_text(cells[keys.index("id")])
+
+
+def _unused_id(headers: list[str]) -> list[str]:
+    """Row numbers can pass for patients' numbers, and so put a result on the wrong patient."""
+    by_key = {name_key(header): header for header in headers}
+    if "id" in by_key or "patientid" not in by_key:
+        return []
+    return [f'The results\' ids are row numbers; to keep {quoted(by_key["patientid"])}, name that column "id".']
 
 
 def _unread_columns(matches: list[ColumnMatch]) -> list[str]:

@@ -51,15 +51,19 @@ def likely_units(field: Field, value: float, given: Unit) -> list[Unit]:
     return [unit for unit in possible if within(unit.to_default(value), field.ward_median)] or possible
 
 
-def unit_of_whole_column(field: Field, values: np.ndarray) -> Unit | None:
-    """The unit that a column fits, if that is clearly not the default one. `values` are as written, without blanks."""
+def unit_of_whole_column(field: Field, values: np.ndarray, among_si: bool = False) -> Unit | None:
+    """The unit that a column fits, if that is clearly not the default one. `values` are as written, without blanks.
+
+    `among_si` says that another column names an SI unit. An odd median is then evidence enough.
+    """
     count = len(values)
     if count < 3 or len(field.units) < 2:
         return None
     low, high = closed(field.ward_median)
     beyond = max(np.count_nonzero(values < low), np.count_nonzero(values > high))
     # A sign test of the median at 2.8 standard errors, which takes at least 8 values.
-    if beyond < count / 2 + 1.4 * math.sqrt(count) and np.any(within(values, field.limits)):
+    margin = 0.5 if among_si and field.si_unit else 1.4 * math.sqrt(count)
+    if beyond < count / 2 + margin and np.any(within(values, field.limits)):
         return None
     median = float(np.median(values))
     likely = likely_units(field, median, field.unit)

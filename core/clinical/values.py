@@ -49,7 +49,9 @@ def read_options(column: pd.Series, field: Field, codes: tuple[tuple[str, int], 
     return Values(values[rows], _by_row(problems, rows, len(texts)), _by_row(notes, rows, len(texts)), field.unit)
 
 
-def read_amounts(numbers: Numbers, field: Field, named: Unit | None, marks: frozenset[str], header: str) -> Values:
+def read_amounts(
+    numbers: Numbers, field: Field, named: Unit | None, marks: frozenset[str], header: str, among_si: bool = False
+) -> Values:
     """`named` is the header's unit, and `marks` are the decimal marks that the table's cells prove."""
     unit = named or field.unit
     written, problems, notes = numbers.values.copy(), {}, {}
@@ -77,7 +79,7 @@ def read_amounts(numbers: Numbers, field: Field, named: Unit | None, marks: froz
         values[code], bare[code] = own.to_default(written[code]), False
     impossible = ~np.isnan(values) & ~within(values, field.limits)
     if named is None and len(field.units) > 1:
-        _stop_if_in_another_unit(field, written[numbers.codes[bare[numbers.codes]]], header)
+        _stop_if_in_another_unit(field, written[numbers.codes[bare[numbers.codes]]], header, among_si)
         for code in np.flatnonzero(bare & ~impossible & ~within(values, field.ward_median)).tolist():
             others = likely_units(field, written[code], unit)
             if others and within(others[0].to_default(written[code]), field.ward_median):
@@ -87,6 +89,10 @@ def read_amounts(numbers: Numbers, field: Field, named: Unit | None, marks: froz
         problems[code] = _why_impossible(field, written[code], own_units.get(code, unit))
         notes.pop(code, None)
     values[impossible] = np.nan
+    for code, (text, number) in numbers.unusual.items():
+        if number and field.normal_up_to is not None and _is_negative_test(number, values[code], field.normal_up_to):
+            values[code] = field.normal_up_to
+            notes[code] = f"{field.label} {quoted(text)} was read as a negative test, so as the top of normal"
 
     shown = next(iter(own_units.values())) if len(set(own_units.values())) == 1 and not bare.any() else unit
     for code, own in own_units.items():
@@ -113,8 +119,13 @@ def _settled(number: Number, field: Field, unit: Unit, marks: frozenset[str]) ->
     return np.nan if as_decimals else number.as_thousands
 
 
-def _stop_if_in_another_unit(field: Field, written: np.ndarray, header: str) -> None:
-    if other := unit_of_whole_column(field, written):
+def _is_negative_test(number: Number, value: float, normal_up_to: float) -> bool:
+    """`<0.3` says that an assay found nothing. Its detection limit must not count as a raised result."""
+    return number.bound in ("<", "<=", "≤") and not within(value, (None, normal_up_to)) and not np.isnan(value)
+
+
+def _stop_if_in_another_unit(field: Field, written: np.ndarray, header: str, among_si: bool) -> None:
+    if other := unit_of_whole_column(field, written, among_si):
         raise InputError(
             f"The values in the column {quoted(header)} look like {other.name}, not {field.unit.name}; name the unit"
             f' in the header, as "{field.name} ({other.name})" or "{field.name} ({field.unit.name})".'

@@ -105,6 +105,7 @@ def test_diastolic_above_systolic_spoils_only_its_row():
     ("header", "cell", "value", "note"),
     [
         ("troponin_i", "<0.01", 0.01, 'Troponin I "<0.01" was read as 0.01 ng/mL'),
+        ("troponin_i", "<0.3", 0.04, 'Troponin I "<0.3" was read as a negative test, so as the top of normal'),
         ("troponin_i", "> 50", 50, 'Troponin I "> 50" was read as 50 ng/mL'),
         ("troponin_i", "180", 180, "Troponin I 180 was read as ng/mL, not ng/L"),
         ("age", "90+", 90, 'Age "90+" was read as 90 years'),
@@ -113,6 +114,25 @@ def test_diastolic_above_systolic_spoils_only_its_row():
 def test_a_note_says_how_a_value_was_read(header, cell, value, note):
     patients = one(header, cell)
     assert (column(patients, header)[0], patients.problems[0], patients.notes[0]) == (value, "", note)
+
+
+def test_negative_tests_do_not_hide_that_a_column_is_in_another_unit():
+    with pytest.raises(InputError, match="look like ng/L"):
+        read({"troponin_t": ["<14"] * 9 + ["52"]})
+
+
+def test_a_short_list_with_creatinine_in_si_units_is_stopped_for_its_urea():
+    urea = [5.1, 7.4, 6.2, 18.0, 11.5]
+    with pytest.raises(InputError, match='"bun" look like mmol/L'):
+        read({"creatinine (µmol/L)": [80] * 5, "bun": urea})
+    assert not read({"creatinine (µmol/L)": [80] * 5, "bun": [14, 21, 8, 50, 32]}).problems.any()
+    assert not read({"creatinine (mg/dL)": [0.9] * 5, "bun": urea}).problems.any()
+
+
+def test_a_patient_id_that_the_results_will_not_carry_is_named():
+    (warning,) = read({"Patient ID": ["2", "1"], "age": [60, 70]}).warnings
+    assert '"Patient ID"' in warning and "row numbers" in warning
+    assert not read({"id": ["a"], "patient_id": ["2"], "age": [60]}).warnings
 
 
 @pytest.mark.parametrize(
