@@ -74,15 +74,17 @@ def _spread(values: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
 
 def assess(
     model: RiskModel,
-    patients: Patients | pd.DataFrame | Mapping[str, Any],
+    patients: Patients | pd.DataFrame | pd.Series | Mapping[str, Any],
     rule: Rule | None = None,
     explain: bool = False,
 ) -> Assessments:
     """Assess a table of patients, or one patient given as {column: value}, by the model's rule or another."""
-    if isinstance(patients, Mapping):
-        patients = pd.DataFrame([patients])
+    if isinstance(patients, Mapping | pd.Series):
+        patients = pd.DataFrame([dict(patients)])
     if isinstance(patients, pd.DataFrame):
         patients = read_patients(patients, model.fields)
+    if not isinstance(patients, Patients):
+        raise InputError("Give one patient as a dict, or many as a DataFrame; read_patient_file makes one from a file.")
     if patients.fields != model.fields:
         raise InputError("These patients were read for another model; read them again with this model's fields.")
     quorum, rule, count = model.quorum, rule or model.rule, len(patients)

@@ -12,6 +12,7 @@ from ..explain.contributions import Contributions
 from .findings import Finding, findings
 
 NOTICEABLE = 0.02  # in log-odds; a smaller contribution has no direction worth reading
+LEADING = 0.1  # a smaller one is no headline: it may well point against the textbook
 ASSOCIATIONS = "These are associations, not treatment effects: changing a value need not change the outcome."
 
 
@@ -56,10 +57,13 @@ class Reasons:
         """
         values = [one for one in self.values if one.direction == direction]
         named = []
-        for system in (one for one in self.systems if one.direction == direction):
-            first = next((one for one in values if one.finding and one.finding.field.system == system.label), system)
-            named.append(first.name if first.label == system.label else f"{system.label} ({first.name})")
-        return " · ".join((named if self.systems else [one.name for one in values])[:most])
+        for reason in self.systems or values:
+            first = next((one for one in values if one.finding and one.finding.field.system == reason.label), reason)
+            first = first if self.systems else reason
+            if reason.direction == direction and abs(reason.log_odds) >= LEADING:
+                name = first.name + ", so estimated" * (first.value == "unknown")
+                named.append(name if first.label == reason.label else f"{reason.label} ({name})")
+        return " · ".join(named[:most])
 
 
 def _reason(label: str, shares: np.ndarray, finding: Finding | None = None, value: str = "") -> Reason:

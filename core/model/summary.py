@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..charts.icons import in_hundred
 from ..clinical.cardiac import CARDIAC_PATIENTS
+from ..clinical.wording import listed
 from ..cohorts.cohort import Study
 from ..consensus.next_measurement import next_measurement
 from ..consensus.rule import NEVER, Rule
@@ -139,7 +140,9 @@ def _next_step(model: RiskModel, result: Assessments) -> str:
         return ""
     now, then = round(100 * best.width_now), round(100 * best.expected_width)
     if then >= now:
-        return "Some values are unknown, but no single one would narrow the range much."
+        (unknown,) = model.quorum.encoder.unknown(result.patients.values[:1])
+        labels = [field.label for field, blank in zip(model.fields, unknown, strict=True) if blank]
+        return f"{listed(labels, most=4)}. No one measurement would narrow the range much."
     return f"{best.field.label} would narrow the range most: from {now} percentage points to about {then}."
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from core.consensus.next_measurement import next_measurement
 from core.consensus.rule import NEVER, Rule
+from core.errors import InputError
 from core.model.assessment import STATUSES, assess
 from core.model.summary import summarise
 
@@ -66,6 +67,12 @@ def test_age_and_sex_alone_are_insufficient_and_what_is_asked_for_is_enough(mode
     assert result(model, patient).status in ("accepted", "ambiguous")
 
 
+def test_a_table_row_is_a_patient_and_a_file_name_is_explained(model):
+    assert assess(model, pd.Series(STEADY)).risk[0] == assess(model, STEADY).risk[0]
+    with pytest.raises(InputError, match="read_patient_file"):
+        assess(model, "patients.csv")
+
+
 def test_age_is_required(model):
     assert result(model, without(STEADY, "age")).reason == "Too much is unknown. Measure or enter Age"
 
@@ -78,6 +85,9 @@ def test_age_is_required(model):
         (STEADY, {"troponin_i": 0.01}),
         (STEADY, {"troponin_t (ng/L)": 14}),
         (STEADY, {"troponin_t": "<0.01"}),
+        (STEADY, {"troponin_i": "<0.3"}),
+        (STEADY, {"troponin_t": "<14"}),
+        (STEADY, {"troponin_t": "≤ 50 ng/L"}),
     ],
 )
 def test_a_value_that_the_cohort_never_records_changes_nothing_and_is_noted(model, patient, extra):

@@ -113,6 +113,27 @@ def test_members_that_differ_on_a_sign_are_counted(model):
     assert all(words in bars for words in ("52 mg/dL", "▲ high", "normal 7–18 mg/dL", "×1.65", "3 up, 1 down"))
 
 
+def test_a_trifle_is_no_leading_reason(model):
+    patient = assess(model, example(model, "Lower risk", albumin=3.1)).patients
+    shares = np.zeros((1, 5, len(model.fields)))
+    shares[0, :, position(model, "albumin")] = -0.01
+    reasons = patient_reasons(patient, Contributions(0.1, shares))
+    assert (reasons.values[0].direction, reasons.leading("lowers")) == ("lowers", "")
+
+
+def test_a_leading_reason_says_when_it_rests_on_an_estimate(model):
+    shares = np.zeros((1, 5, len(model.fields)))
+    shares[0, :, position(model, "platelets")] = 0.1
+    reasons = patient_reasons(assess(model, {"age": 80}).patients, Contributions(0.1, shares))
+    assert reasons.leading("raises") == "Blood and infection (Platelets: unknown, so estimated)"
+
+
+def test_an_unknown_value_is_named_even_if_it_hardly_matters(model):
+    values = example(model, "Lower risk")
+    del values["height"]
+    assert "Height" in summary_of(model, values)[1].next_step
+
+
 def test_a_critical_value_comes_before_the_verdict(model):
     values = example(model, "Lower risk", age=30, potassium=7)
     _, summary = summary_of(model, values)
