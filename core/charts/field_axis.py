@@ -43,6 +43,6 @@ def field_figure(traces: list[dict[str, Any]], labels: Sequence[str], xaxis: dic
     }
     # Plotly draws a chart again whenever it has to widen a margin, so these start wide enough for most labels.
     margin = {"l": 12 + 5.5 * max(map(len, short)), "r": 8, "t": 60, "b": 84}
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+    legend = {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top"}
     height = 160 + ROW_HEIGHT * max(len(labels), 7)
     return figure(traces, height, xaxis=xaxis, yaxis=yaxis, margin=margin, legend=legend)

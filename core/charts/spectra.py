@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..explain.pattern_report import cluster_correlations
+from ..explain.pattern_report import cluster_correlations, largest_differences
 from ..explain.patterns import Patterns
 from .field_axis import chart_text, effect_axis, field_figure
 from .style import DASHES, LOWERS, NEUTRAL, RAISES, SERIES, figure
 
 MEMBER_COLOURS = SERIES[:5]
-MOST_DIFFERENCES = 6
 
 
 def _line(name: str, values: np.ndarray, labels: list[str], **style: Any) -> dict[str, Any]:
@@ -51,7 +50,7 @@ def spectrum_chart(
 
 def difference_chart(letter: str, spectrum: np.ndarray, others: np.ndarray, labels: list[str]) -> go.Figure:
     """The fields in which a spectrum is furthest from the mean of the other subsets."""
-    order = np.argsort(-np.abs(spectrum - others))[:MOST_DIFFERENCES]
+    order = largest_differences(spectrum, others)
     shown = [labels[field] for field in order]
     traces = [
         {

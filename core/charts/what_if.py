@@ -15,6 +15,13 @@ def _text(words: str) -> str:
     return escape(words, quote=False)
 
 
+def _clear_of(risks: np.ndarray, level: float) -> dict[str, str]:
+    """Places a level's label at the end where the curve is further from it, on the side away from the curve."""
+    gaps = np.nan_to_num(risks[[0, -1]] - level)
+    end = int(np.abs(gaps).argmax())
+    return {"textposition": ("start", "end")[end], "yanchor": "top" if gaps[end] > 0 else "bottom"}
+
+
 def curve_chart(curve: Curve, marked: dict[str, Assessments]) -> go.Figure:
     """`marked` are named patients who lie on this curve."""
     field, result = curve.field, curve.result
@@ -53,7 +60,7 @@ def curve_chart(curve: Curve, marked: dict[str, Assessments]) -> go.Figure:
         {
             "type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": risk, "y1": risk, "layer": "below",
             "line": {"color": NEUTRAL, "dash": "dot", "width": 1},
-            "label": {"text": f"{side} {threshold_text(risk)}", "textposition": "start", "font": {"size": 11}},
+            "label": {"text": f"{side} {threshold_text(risk)}", "font": {"size": 11}, **_clear_of(result.risk, risk)},
         }
         for side, risk in zip(("Lower risk below", "Higher risk above"), threshold_risks(rule), strict=True)
         if risk is not None and not others

@@ -16,6 +16,7 @@ from .clustering import standardised
 from .patterns import Patterns, Subset, Summary
 
 MENTIONED = 3
+MOST_DIFFERENCES = 6
 NOTABLE_DISTANCE = 0.3  # in SD
 NOTABLE_SHARE = 0.1
 STATISTICS = {"mean": "Mean", "sd": "SD", "median": "Median", "low": "Low end", "high": "High end"}
@@ -103,6 +104,8 @@ class PatternReport:
         if not self.others:
             return "There is no other pattern: the networks weigh the inputs much alike for all patients."
         gain, labels = np.abs(self.subset.spectrum) - np.abs(self.spectrum_of_others), self.labels
+        charted = largest_differences(np.array(self.subset.spectrum), self.spectrum_of_others)
+        gain = np.where(np.isin(np.arange(len(gain)), charted), gain, 0)
         parts = [
             f"{word} sensitive to {listed([labels[field] for field in leading])}"
             for word, sign in (("more", 1), ("less", -1))
@@ -136,6 +139,10 @@ class PatternReport:
                 row["Mean"] = "too few"
             rows.append(row)
         return pd.DataFrame(rows).sort_values("Effect of a step", key=abs, ascending=False, ignore_index=True)
+
+
+def largest_differences(spectrum: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.argsort(-np.abs(spectrum - others))[:MOST_DIFFERENCES]
 
 
 def cluster_correlations(patterns: Patterns) -> np.ndarray:

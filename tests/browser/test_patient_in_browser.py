@@ -218,6 +218,10 @@ def test_the_verdict_stays_in_view_and_nothing_is_clipped(new_page, server, sett
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     found = Axe().run(page, context=".st-key-patient_page").response["violations"]
     assert [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")] == []
+    if width > 360:
+        page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, main.scrollHeight)")
+        header, panel = (one.bounding_box() for one in (page.get_by_test_id("stHeader"), page.locator("#result")))
+        assert panel["y"] >= header["y"] + header["height"]
     if width == 360:
         page.get_by_role("link", name="Result", exact=True).click()
         expect(page.locator(".rq-headline")).to_be_in_viewport()

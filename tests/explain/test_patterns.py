@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from core.clinical.form import unit_in
 from core.explain.clustering import READS_THE_SAME
-from core.explain.pattern_report import PatternReport
+from core.explain.pattern_report import PatternReport, largest_differences
 from core.explain.patterns import NO_SUBSET, Cluster, Matches, match_vectors
 from core.explain.subset_figures import reportable
 from core.explain.subsets import MOST_SUBSETS, Grouping, find_patterns, subset_names
@@ -109,3 +109,10 @@ def test_the_table_is_in_the_chosen_units(model):
     assert [float(row[name]) for name in ("Mean", "SD", "Median", "Low end", "High end")] == pytest.approx(
         [88.4 * value for _, value in summary], abs=1
     )
+
+
+def test_the_sentence_on_differences_names_only_what_their_chart_shows(model):
+    for index, subset in enumerate(model.patterns.subsets):
+        report = PatternReport(model.quorum, model.patterns, index, [field.unit for field in model.fields])
+        named = {field for field, label in enumerate(report.labels) if label in report.difference_sentence()}
+        assert named and named <= set(largest_differences(np.array(subset.spectrum), report.spectrum_of_others))
