@@ -17,7 +17,7 @@ from benchmarks.server import served
 from benchmarks.timing import Comparison
 
 SESSIONS = 20
-WARM_UP, MEASURED = 10, 50  # assessments in each session
+WARM_UP, MEASURED = 30, 50  # assessments in each session
 EDITS = 4  # before the next patient
 
 

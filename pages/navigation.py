@@ -6,6 +6,7 @@ from core.errors import InputError
 from core.paths import ASSETS
 from pages.widgets.basics import plain, settings
 from pages.widgets.sign_in import require_sign_in
+from pages.widgets.stale_widgets import forget_stale_widgets
 
 NOTICE = "RiskQuorum is research software, not a certified medical device."
 SELF_CHECK = ("public/self_check.py", "Diabetes self-check", "self-check")
@@ -20,6 +21,7 @@ PAGES = [
     SELF_CHECK,
 ]
 
+forget_stale_widgets()
 options = settings()
 listed = [SELF_CHECK] if options.self_check_only else [TOUR, *PAGES] if options.demo else PAGES
 home = "self-check" if options.self_check_only else "patient"
