@@ -25,7 +25,13 @@ from core.model.risk_model import RiskModel
 PATIENTS, SEEDS = 60, 5
 TEXTBOOK = {"age": 1, "bun": 1, "gcs": -1, "albumin": -1, "urine_24h": -1}
 # A field whose sign is a surprise, and the fields suspected of causing that.
-SUSPECTS = {"creatinine": ("bun",), "alt": ("ast", "bilirubin", "alp"), "weight": (), "temperature": ()}
+SUSPECTS = {
+    "creatinine": ("bun",),
+    "alt": ("ast", "bilirubin", "alp"),
+    "weight": (),
+    "temperature": (),
+    "platelets": ("bilirubin", "lactate", "hematocrit"),
+}
 
 
 def against_peers(model: RiskModel, cohort: Cohort) -> list[Comparison]:

@@ -28,7 +28,7 @@ SEXES = (
     Option(name="male", label="Male", spellings=("m", "man")),
 )
 ICU_TYPES = (
-    Option(name="coronary", label="Coronary care", spellings=("ccu", "coronary care unit")),
+    Option(name="coronary", label="Coronary care", spellings=("ccu", "cicu", "coronary care unit")),
     Option(name="cardiac_surgery", label="Cardiac surgery", spellings=("csru", "cardiac surgery recovery")),
     Option(name="medical", label="Medical ICU", spellings=("micu",)),
     Option(name="surgical", label="Surgical ICU", spellings=("sicu", "tsicu")),
@@ -128,7 +128,7 @@ BEDSIDE_FIELDS: tuple[Field, ...] = (
           limits=(0, 100), reference=(None, 0.014), skewed=True, normal_up_to=0.014, aliases=("tnt", "ctnt"),
           loinc=("6598-7", "67151-1"), physionet=("TroponinT",), mimic_items=(51003,), ward_median=(0, 6)),
     _test(name="troponin_i", label="Troponin I", system=HEART, units=TROPONIN, ask_unit=True, decimals=3,
-          limits=(0, 1000), reference=(None, 0.04), skewed=True, normal_up_to=0.04, aliases=("tni", "ctni"),
+          limits=(0, 1000), reference=(None, 0.04), skewed=True, normal_up_to=0.299, aliases=("tni", "ctni"),
           loinc=("10839-9", "89579-7"), physionet=("TroponinI",), mimic_items=(51002,), ward_median=(0, 10)),
     _test(name="lactate", label="Lactate", system=HEART, units=(_unit("mmol/L"), _unit("mg/dL", 1 / 0.111)), decimals=1,
           limits=(0.1, 35), reference=(0.5, 2.2), critical=(None, 4), skewed=True, loinc=("32693-4", "2524-7"),

@@ -78,7 +78,7 @@ class Field(Record):
 
     skewed: bool = False  # the model reads its logarithm
     only_when: tuple[str, str] | None = None  # the model reads it only when (that field) has (that option)
-    normal_up_to: float | None = None  # the cohort holds no normal results, so these are read as not measured
+    normal_up_to: float | None = None  # the cohort records only higher results, so these are read as not measured
 
     loinc: tuple[str, ...] = ()
     physionet: tuple[str, ...] = ()  # parameter names in PhysioNet 2012

@@ -90,8 +90,8 @@ def read_amounts(
         notes.pop(code, None)
     values[impossible] = np.nan
     for code, (text, number) in numbers.unusual.items():
-        if number and field.normal_up_to is not None and _is_negative_test(number, values[code], field.normal_up_to):
-            values[code] = field.normal_up_to
+        if number and field.normal_up_to is not None and _is_negative_test(number, values[code], field.reference[1]):
+            values[code] = field.reference[1]
             notes[code] = f"{field.label} {quoted(text)} was read as a negative test, so as the top of normal"
 
     shown = next(iter(own_units.values())) if len(set(own_units.values())) == 1 and not bare.any() else unit
@@ -119,9 +119,9 @@ def _settled(number: Number, field: Field, unit: Unit, marks: frozenset[str]) ->
     return np.nan if as_decimals else number.as_thousands
 
 
-def _is_negative_test(number: Number, value: float, normal_up_to: float) -> bool:
+def _is_negative_test(number: Number, value: float, normal: float | None) -> bool:
     """`<0.3` says that an assay found nothing. Its detection limit must not count as a raised result."""
-    return number.bound in ("<", "<=", "≤") and not within(value, (None, normal_up_to)) and not np.isnan(value)
+    return number.bound in ("<", "<=", "≤") and not within(value, (None, normal)) and not np.isnan(value)
 
 
 def _stop_if_in_another_unit(field: Field, written: np.ndarray, header: str, among_si: bool) -> None:

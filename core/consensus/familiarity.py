@@ -15,7 +15,7 @@ SURPRISE_CAP = 6.0  # in squared SD
 ALLOWANCE = 0.6  # extra values' worth of surprise, per squared SD of severity
 UNUSUAL_SHARE = 0.013  # of held-out real patients, refused for their combination of values
 OVERSHOOT_SHARE = 0.003  # and at most this share for one value far beyond the training range
-SMALLEST_OVERSHOOT_LIMIT = 4.0  # in SD
+SMALLEST_OVERSHOOT_LIMIT = 6.0  # in SD
 
 
 @dataclass(frozen=True)

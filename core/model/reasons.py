@@ -112,7 +112,7 @@ def how_values_were_read(quorum: Quorum, patients: Patients) -> np.ndarray:
                 index, given & ~applicable[:, index], f'was not used: it counts only when {decider.label} is "{option}"'
             )
         normal = given & applicable[:, index] & np.isnan(read[:, index])
-        note(index, normal, "is normal, and was read as not measured, since the cohort records only raised results")
+        note(index, normal, "was read as not measured, since the cohort counts only higher results as raised")
 
     numbers = read[:, encoder.numbers]
     for beyond, ends, word in (

@@ -48,6 +48,10 @@ def test_a_steady_patient_is_lower_risk_and_a_very_sick_one_is_not_nonsense(mode
     assert [result(model, patient).verdict for patient in (STEADY, IN_SHOCK)] == ["lower_risk", "higher_risk"]
 
 
+def test_a_ph_below_any_in_the_cohort_is_still_a_real_patient(model):
+    assert result(model, IN_SHOCK | {"ph": 6.9}).verdict == "higher_risk"
+
+
 def test_the_examples_show_every_status_and_every_kind_of_doubt(model):
     found = [assess(model, example.values) for example in model.examples]
     assert [one.status[0] for one in found] == [example.status for example in model.examples]
@@ -83,6 +87,7 @@ def test_age_is_required(model):
         (without(STEADY, "respiratory_rate") | {"ventilated": "yes"}, {"respiratory_rate": 18}),
         (STEADY, {"fio2": 0.21}),
         (STEADY, {"troponin_i": 0.01}),
+        (STEADY, {"troponin_i": 0.05}),
         (STEADY, {"troponin_t (ng/L)": 14}),
         (STEADY, {"troponin_t": "<0.01"}),
         (STEADY, {"troponin_i": "<0.3"}),
