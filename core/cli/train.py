@@ -56,7 +56,8 @@ def train(
     )
     for warning in cohort.warnings:
         tell(warning)
-    tell(f"Training on {len(cohort):,} rows with {cohort.outcome.sum():,} events, and {len(cohort.fields)} inputs.")
+    of = "" if cohort.patient is None else f" of {len(set(cohort.patient.tolist())):,} patients"
+    tell(f"Training on {len(cohort):,} rows{of} with {cohort.outcome.sum():,} events, and {len(cohort.fields)} inputs.")
 
     from ..model.training import train_model  # only now, so that a bad table is refused before torch loads
 

@@ -18,7 +18,7 @@ from ..errors import InputError
 from .cohort import Cohort, Study, study_path
 from .columns import find_column, matching_columns, read_names, with_text_headers
 from .field_file import FieldFile, read_field_file
-from .inference import why_uninformative
+from .inference import is_named_as_patient, why_uninformative
 from .leaks import how_it_leaks
 from .outcome import read_outcome
 from .site_fields import site_fields, unused_columns, with_conditions_met
@@ -26,7 +26,7 @@ from .table import read_table
 
 FEWEST_EVENTS = 30
 SAVED_STUDY_OUTCOME = "died_1y"  # the column that a saved description words
-_PATIENT_COLUMNS = ("patientid", "subjectid", "mrn", "patientnbr", "patientnumber", "patientno", "patient", "id")
+MOST_ROWS_PER_PATIENT = 20  # on average; beyond that, a "hospital number" numbers the hospitals
 
 
 def load_cohort(
@@ -59,6 +59,8 @@ def load_cohort(
         saved = Study(**saved.model_dump(exclude={"outcome", "event", "no_event"}))
     for wording in (about.study, study or Study()):
         saved = saved.model_copy(update=wording.model_dump(exclude_defaults=True))
+    if saved.outcome == Study().outcome:
+        saved = saved.model_copy(update={"outcome": f"the outcome “{outcome}”"})
 
     described = {find_column(table, name): description for name, description in about.fields.items()}
     table = table.drop(columns=list(matching_columns(table, drop) - {outcome, patient_id}))
@@ -173,10 +175,17 @@ def _saved_study(table: Path) -> Study:
 
 
 def _patient_column(table: pd.DataFrame, asked: str | None) -> str | None:
+    """Unless one is asked for: `patient_id`, or else the column named like one that joins the most rows."""
     by_key = {name_key(header): header for header in table.columns}
-    return (
-        find_column(table, asked) if asked else next((by_key[key] for key in _PATIENT_COLUMNS if key in by_key), None)
-    )
+    if asked or "patientid" in by_key:
+        return find_column(table, asked or by_key["patientid"])
+    patients = {
+        header: len(table) if (numbers := _patient_numbers(table[header])) is None else int(numbers.max()) + 1
+        for header in table.columns
+        if is_named_as_patient(header) or name_key(header) == "id"
+    }
+    likely = [header for header, count in patients.items() if count * MOST_ROWS_PER_PATIENT >= len(table)]
+    return min(likely, key=patients.__getitem__, default=None)
 
 
 def _patient_numbers(column: pd.Series) -> np.ndarray | None:

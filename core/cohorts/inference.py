@@ -18,9 +18,14 @@ MOSTLY_READABLE = 0.95
 OTHER = "other"
 
 _ID_WORD = re.compile(r"^id\b|\b(id|ids|identifier|mrn|uuid|guid|ssn|nbr)$")
+_NUMBER = "(id|no|nr|nbr|num|number|nummer|code)"
+_PATIENT_NAME = re.compile(
+    rf"(patient(en)?|pat|pt|subject|subj|person|participant|study|chart|medicalrecord|nhs|hospital){_NUMBER}"
+    r"|patient|subject|mrn|pid|usubjid"
+)
 _ID_NAME = re.compile(
-    r"(patient|subject|record|stay|hadm|case|encounter|admission|visit|nhs|hospital|account|row)(id|no|num|number)"
-    r"|(patient|first|last|full|sur|family|given)?name|patient|subject|index|unnamed\d+|phone|zip(code)?|postcode"
+    r"(record|stay|hadm|case|fall|encounter|admission|visit|account|registry|serial|row)(id|no|nr|num|number|nummer)"
+    r"|(patient|first|last|full|sur|family|given)?name|index|unnamed\d+|phone|zip(code)?|postcode"
 )
 _DATE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( .*)?|\d\d?:\d\d(:.*)?|\d{4}-\d\d"
@@ -35,9 +40,13 @@ class Inferred:
     unknown: np.ndarray | None = None  # (rows,) answers too rare even for "other", which count as blank
 
 
+def is_named_as_patient(header: str) -> bool:
+    return bool(_PATIENT_NAME.fullmatch(name_key(header)))
+
+
 def is_named_as_identifier(header: str) -> bool:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", header).lower().strip()
-    return bool(_ID_WORD.search(words) or _ID_NAME.fullmatch(name_key(header)))
+    return bool(_ID_WORD.search(words) or _ID_NAME.fullmatch(name_key(header)) or is_named_as_patient(header))
 
 
 def why_uninformative(values: np.ndarray) -> str:
@@ -45,7 +54,9 @@ def why_uninformative(values: np.ndarray) -> str:
     counts = np.unique(values[~np.isnan(values)], return_counts=True)[1]
     if len(counts) < 2:
         return "constant" if len(counts) else "empty"
-    return f"the same in all but fewer than {SMALLEST_GROUP}" if counts.sum() - counts.max() < SMALLEST_GROUP else ""
+    if counts.sum() - counts.max() >= SMALLEST_GROUP:
+        return ""
+    return "too seldom filled in" if counts.sum() < len(values) / 2 else "the same in nearly all patients"
 
 
 def infer_field(column: pd.Series, declared_number: bool = False) -> Inferred:
@@ -94,14 +105,16 @@ def _plain_values(numbers: Numbers, unit: str) -> tuple[np.ndarray, int, str]:
 
 
 def _looks_like_identifier(given: np.ndarray, sample: list[str]) -> bool:
-    """Whole numbers that seldom repeat and that count up, fill their range, have one length or begin with zeros."""
+    """Whole numbers that seldom repeat and that count up, spread evenly, have one length or begin with zeros."""
     distinct = len(np.unique(given))
     if (given != np.floor(given)).any() or given.min() < 0 or distinct < max(30, 0.3 * len(given)):
         return False
     one_length = given.min() >= 10_000 and len(f"{given.min():.0f}") == len(f"{given.max():.0f}")
     serial = distinct == len(given) and (np.ptp(given) < 3 * distinct or (np.diff(given) > 0).all())
     numbered = given.min() <= 1 and distinct >= 0.98 * given.max()  # patients 1, 2, 3 … with several rows each
-    return bool(serial or numbered or one_length or any(re.match(r"0\d", text) for text in sample))
+    evenly = np.linspace(given.min(), given.max(), len(given))  # large measurements bunch; record numbers do not
+    spread = np.ptp(given) >= 10_000 and np.abs(np.sort(given) - evenly).max() < 0.1 * np.ptp(given)
+    return bool(serial or numbered or spread or one_length or any(re.match(r"0\d", text) for text in sample))
 
 
 def _number_facts(ordered: np.ndarray) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""The test of whether one column gives the outcome away. docs/files.md states it."""
+"""The test of whether one column gives the outcome away. docs/own-data.md states it."""
 
 import numpy as np
 

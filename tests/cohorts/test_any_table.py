@@ -145,7 +145,7 @@ def test_auroc_of_groups_is_the_auroc(random):
 
 
 def test_the_manuals_field_file_and_the_order_of_wording(site, random, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "own-data.md").read_text(encoding="utf-8")
     (tmp_path / "fields.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
     site = site.assign(SEX=random.integers(0, 2, ROWS), L_BLOOD=random.uniform(3, 20, ROWS))
     write_table(site, tmp_path / "site.csv")
@@ -210,3 +210,30 @@ def test_the_infarction_table_loads(real_data):
     assert (len(cohort), cohort.outcome.sum()) == (1700, 271)
     assert {"age", "SEX", "K_SH_POST"} <= fields_of(cohort).keys()
     assert not {"ID", "R_AB_1_n", "RAZRIV"} & fields_of(cohort).keys()
+
+
+@pytest.mark.parametrize("name", ["Medical_Record_Number", "PID", "ptid", "study_no", "Chart no.", "Fallnummer"])
+def test_an_identifier_is_known_by_its_name(site, random, name):
+    assert name not in fields_of(load_cohort(site.assign(**{name: random.integers(100, 9999, ROWS)}), "died"))
+
+
+def test_record_numbers_of_any_length_are_told_from_large_measurements(site, random):
+    site["ref"] = random.integers(100, 900_000, ROWS)
+    site["cost"], site["steps"] = random.lognormal(9, 1, ROWS).round(), random.normal(12_000, 3000, ROWS).round()
+    assert list(fields_of(load_cohort(site, "died")))[4:] == ["cost", "steps"]
+
+
+@pytest.mark.parametrize("name", ["person_id", "Hospital number", "subject_id", "MRN"])
+def test_a_patients_rows_stay_together_under_any_usual_header(site, name):
+    site = site.assign(id=range(ROWS), hospital_id=np.arange(ROWS) % 3, **{name: np.arange(ROWS) // 2})
+    np.testing.assert_array_equal(load_cohort(site, "died").patient, np.arange(ROWS) // 2)
+    assert load_cohort(site.drop(columns=name), "died").patient is None
+
+
+def test_an_outcome_without_wording_is_named_after_its_column(site):
+    assert load_cohort(site, "Died").study.outcome == "the outcome “died”"
+
+
+def test_a_rare_test_is_not_called_constant(site):
+    cohort = load_cohort(site.assign(ck=[1.5, 2.5, 3.5] + [None] * (ROWS - 3)), "died")
+    assert 'Not used as an input (too seldom filled in): "ck".' in cohort.warnings
