@@ -79,9 +79,12 @@ def _wrong_unit(model: RiskModel, profile: np.ndarray) -> np.ndarray:
 
 def make_examples(model: RiskModel, cohort: Cohort) -> tuple[Example, ...]:
     """Each candidate is assessed as it would be typed in, so an example shows what its title says."""
-    profiles, examples = _profiles(model, cohort), []
+    profiles = _profiles(model, cohort)
+    examples: list[Example] = []
 
     def offer(title: str, candidates: np.ndarray, status: str, kind: str = "", position: float = 0.5) -> None:
+        if any(example.title == title for example in examples):
+            return
         entered = [_entered(model.fields, values) for values in candidates]
         table = pd.DataFrame(entered, columns=[field.name for field in model.fields])
         # Named units are believed, so these odd candidates are not taken for a column in another unit.
@@ -97,13 +100,12 @@ def make_examples(model: RiskModel, cohort: Cohort) -> tuple[Example, ...]:
     offer("Higher risk", profiles, "accepted", "higher_risk", position=0.8)
     offer("Split vote", profiles, "ambiguous", "split")
     offer("Intermediate risk", profiles, "ambiguous", "intermediate")
-    offer(
-        "Values missing",
-        np.where(np.isin(np.arange(len(typical)), leading[:2]), np.nan, profiles),
-        "ambiguous",
-        "unknowns",
-    )
-    offer("Too little known", np.where(np.arange(len(typical)) < 2, typical, np.nan)[None], "insufficient")
+    # The later tries are for a model with few inputs.
+    columns = np.arange(len(typical))
+    for blank in (leading[:2], leading[:1], leading[1:2]):
+        offer("Values missing", np.where(np.isin(columns, blank), np.nan, profiles), "ambiguous", "unknowns")
+    for known in (columns[:2], leading[-1:]):
+        offer("Too little known", np.where(np.isin(columns, known), typical, np.nan)[None], "insufficient")
     offer("Nonsense values", _nonsense(model, profiles[-1]), "unfamiliar", position=0)
     if len(slips := _wrong_unit(model, typical)):
         offer("Impossible value", slips, "invalid", position=0)

@@ -1,5 +1,6 @@
 """How a file's columns are understood, with the user's corrections, and which of them need a second look."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as default
@@ -15,16 +16,19 @@ from ..clinical.patients import Patients
 from ..clinical.reading import read_patients
 from ..clinical.values import read_options
 from ..clinical.wording import listed, quoted
+from ..cohorts.inference import is_named_as_identifier
 from ..errors import InputError
 
 MOST_ANSWERS = 12  # a column with more distinct cells is not a list of codes
+SAMPLE_ROWS = 50
+_PRESSURES = re.compile(r"\s*\d{2,3}\s*/\s*\d{2,3}\s*")
 
 
 class Query(NamedTuple):
     """Something to ask the user about one column. Only a "stop" holds back the results."""
 
     header: str
-    kind: Literal["stop", "misspelt", "unit", "codes"]
+    kind: Literal["stop", "misspelt", "unit", "codes", "id"]
     text: str
 
 
@@ -69,12 +73,12 @@ class Columns:
         return stops
 
     def doubts(self) -> list[Query]:
-        """Columns that were left out by a likely slip, read in a unit that values cannot confirm, or hold codes."""
+        """Columns left out by a likely slip, read in a unit that values cannot confirm, or holding codes or ids."""
         labels = {field.name: field.label for field in self.fields}
         doubts = []
         for match in self.matches:
             column, field = quoted(match.header), match.field
-            if match.suggestion:
+            if match.suggestion and not self._holds_pressures(match.header):
                 text = (
                     f"The column {column} was not read, so no result uses it. Does it hold {labels[match.suggestion]}?"
                 )
@@ -87,17 +91,27 @@ class Columns:
                     f"The column {column} has the codes {listed(codes)}, which make their rows invalid until explained."
                 )
                 doubts.append(Query(match.header, "codes", text))
+        if header := self._likely_id():
+            text = f"The patients are numbered in the order of the file. Is {quoted(header)} the patient's id?"
+            doubts.append(Query(header, "id", text))
         return doubts
 
     def warnings(self) -> list[str]:
         """About the file, and the columns that resemble no input."""
-        unknown = [
-            quoted(header)
-            for header, match in self.found.items()
-            if not (match.field or match.suggestion or is_reserved(header) or header in self.corrections)
-        ]
-        unread = [f"Not read, since the model has no such input: {listed(unknown)}."] if unknown else []
-        return [*self.table.attrs.get("warnings", ()), *unread]
+        warnings, unknown, likely_id = list(self.table.attrs.get("warnings", ())), [], self._likely_id()
+        for header, match in self.found.items():
+            if match.field or is_reserved(header) or header in self.corrections or header == likely_id:
+                continue
+            if not match.suggestion:
+                unknown.append(quoted(header))
+            elif self._holds_pressures(header):
+                warnings.append(
+                    f"The column {quoted(header)} was not read, since each cell holds two values. Give systolic and"
+                    " diastolic pressure a column each."
+                )
+        if unknown:
+            warnings.append(f"Columns that were not recognised, and so not read: {listed(unknown)}.")
+        return warnings
 
     def units(self) -> str:
         """Such as "Creatinine and Bilirubin in µmol/L", for the columns that could have been in another unit."""
@@ -131,6 +145,15 @@ class Columns:
         """One patient's cells as written, by field name."""
         cells = self.table.iloc[[row]]
         return {match.field.name: column_text(cells[match.header])[0] for match in self.matches if match.field}
+
+    def _likely_id(self) -> str | None:
+        """Asked about once: a row's number is easily taken for a bed's or a patient's."""
+        unread = [header for header, match in self.found.items() if not (match.field or match.suggestion)]
+        named = [*filter(is_named_as_identifier, unread), *(header for header in unread if name_key(header) == "bed")]
+        return named[0] if named and not (self.id_header or self.corrections.keys() & named) else None
+
+    def _holds_pressures(self, header: str) -> bool:
+        return any(map(_PRESSURES.fullmatch, self.cells(header, SAMPLE_ROWS)))
 
     def _unknown_codes(self, match: ColumnMatch) -> list[str]:
         return sorted(cell for cell, answer in self.answers(match).items() if answer is None and cell.isdigit())

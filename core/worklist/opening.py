@@ -25,7 +25,7 @@ def opened_row(worklist: Worklist, row: int) -> OpenedRow:
     # The rest of the file can put a cell in doubt, such as "1.400" or a code, that the form alone would accept.
     doubtful = {name: why for name, why in patient.invalid_fields().items() if name not in alone.invalid_fields()}
     warnings = (
-        *(query.text for query in worklist.queries),
+        *(query.text for query in worklist.queries if query.kind != "id"),
         *worklist.columns.warnings(),
         *(f"{note}." for note in patient.notes[0].split("; ") if note not in alone.notes[0]),
         *(f"{why}. It was not copied to the form." for why in doubtful.values()),

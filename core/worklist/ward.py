@@ -44,11 +44,14 @@ def _drawn_values(model: RiskModel, count: int, rng: np.random.Generator) -> np.
     cuts = [NormalDist().inv_cdf(1 - share) for share in gaussian.mean[numbers:].clip(1e-6, 1 - 1e-6)]
     margins = ((inputs - gaussian.mean) / np.sqrt(covariance.diagonal()))[:, numbers:] - cuts
     for index in np.unique(encoder.indicators[:, 0]):
-        own = margins[:, encoder.indicators[:, 0] == index]
+        parts = np.flatnonzero(encoder.indicators[:, 0] == index)
+        own = margins[:, parts]
         if model.fields[index].is_category:
             values[:, index] = own.argmax(axis=1) if own.shape[1] > 1 else own[:, 0] > 0
-        else:
-            values[own[:, 0] <= 0, index] = np.nan
+        if encoder.optional[index]:  # its parts add up to 1 where it was measured
+            measured = inputs[:, numbers + parts].sum(axis=1)
+            unmeasured = round(count * (1 - gaussian.mean[numbers + parts].sum().clip(0, 1)))
+            values[np.argsort(measured)[:unmeasured], index] = np.nan
     return as_read(model.fields, values)
 
 

@@ -6,14 +6,14 @@ from core.clinical.field import Field, Unit
 from core.clinical.headers import ColumnMatch
 from core.clinical.wording import listed, quoted
 from core.model.risk_model import RiskModel
-from core.worklist.columns import Columns
+from core.worklist.columns import SAMPLE_ROWS, Columns
 from core.worklist.worklist import Worklist
 from pages.clinic.worklist_state import revise_list, worklist_serial
 from pages.widgets.basics import plain
 
 NOT_READ, PATIENT_ID = -2, -1  # what a column can hold besides a field, which goes by its index
 MOST_EDITORS = 4
-SAMPLE_ROWS, SAMPLE_CELLS = 50, 3
+SAMPLE_CELLS = 3
 
 
 def show_columns(model: RiskModel, worklist: Worklist) -> None:
@@ -82,10 +82,10 @@ def _editor(model: RiskModel, worklist: Worklist, header: str, place: str) -> No
     columns = worklist.columns
     number, now = next((number, match) for number, match in enumerate(columns.matches) if match.header == header)
     key = f"worklist_{place}_{number}_{worklist_serial()}_{hash(now)}"
-    in_doubt = any(query.header == header for query in worklist.queries)
+    doubts = [query.kind for query in worklist.queries if query.header == header]
     names = [field.name for field in model.fields]
     name = now.field.name if now.field else now.suggestion
-    held = names.index(name) if name else PATIENT_ID if header == columns.id_header else NOT_READ
+    held = names.index(name) if name else PATIENT_ID if header == columns.id_header or "id" in doubts else NOT_READ
     labels = {NOT_READ: "Nothing to read", PATIENT_ID: "The patient's id"}
     labels |= {index: field.label for index, field in enumerate(model.fields)}
 
@@ -99,7 +99,7 @@ def _editor(model: RiskModel, worklist: Worklist, header: str, place: str) -> No
             if field.is_category:
                 match = _with_answers(columns, known, field, f"{key}_{held}")
             else:
-                match = _with_unit(known, field, f"{key}_{held}", settled=known is now and not in_doubt)
+                match = _with_unit(known, field, f"{key}_{held}", settled=known is now and not doubts)
         if st.button("Apply", key=f"{key}_apply", type="primary", disabled=match is None) and match:
             with st.spinner("Assessing…"):
                 corrected = columns.corrected(match, is_id=held == PATIENT_ID)

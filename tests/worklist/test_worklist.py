@@ -13,9 +13,13 @@ from core.cli.main import app
 from core.clinical.field import Field, Option
 from core.clinical.form import SYSTEMS, Form, unit_in
 from core.clinical.headers import ColumnMatch, match_columns
+from core.cohorts.any_table import load_cohort
 from core.cohorts.output import csv_bytes
+from core.consensus.fitting import Recipe, fit_quorum
 from core.errors import InputError
 from core.model.assessment import STATUSES, assess
+from core.model.examples import make_examples
+from core.model.risk_model import Provenance, RiskModel
 from core.worklist.opening import opened_row
 from core.worklist.order import OUTCOMES
 from core.worklist.rows import result_rows
@@ -34,6 +38,16 @@ def ward(model):
 @pytest.fixture(scope="module")
 def results(model):
     return fictional_worklist(model).results
+
+
+@pytest.fixture
+def quick_model():
+    def train(table):
+        cohort = load_cohort(table, "relapsed")
+        provenance = Provenance(rows=len(cohort), events=int(cohort.outcome.sum()), members="default", seed=0)
+        return RiskModel(fit_quorum(cohort, Recipe(n=2)), cohort.study, provenance), cohort
+
+    return train
 
 
 def upload(model, content):
@@ -224,3 +238,28 @@ def test_the_leading_reason_is_the_largest_value_of_the_organ_system_that_pulls_
 def test_a_list_in_which_nobody_has_a_risk_has_rows(model):
     (row,) = result_rows(model, upload(model, b"age,sex\n600,f\n").results.assessed, np.arange(1))
     assert row.outcome == "invalid" and "Age 600" in row.why
+
+
+@pytest.mark.parametrize("header", ["MRN", "Patient ID", "Bed"])
+def test_a_likely_id_is_asked_about_once(model, header):
+    worklist = upload(model, f"{header},age\n7,60\n".encode())
+    assert [(query.header, query.kind) for query in worklist.queries] == [(header, "id")]
+    assert not opened_row(worklist, 0).warnings  # the question is not for the patient's report
+    assert not corrected(model, worklist, header).queries and not corrected(model, worklist, header, is_id=True).queries
+
+
+def test_both_pressures_in_one_cell_are_not_offered_as_one_of_them(model):
+    worklist = upload(model, b"id,age,BP\na,60,118/70\n")
+    assert not worklist.queries and "systolic and diastolic pressure a column each" in worklist.columns.warnings()[0]
+
+
+def test_a_fictional_ward_leaves_a_rare_answer_blank_as_often_as_the_cohort(small_table, quick_model):
+    gene = np.random.default_rng(0).choice(["yes", "no", ""], len(small_table), p=[0.05, 0.05, 0.9])
+    model, _ = quick_model(small_table.assign(gene=gene))
+    assert 0.85 < (fictional_ward(model, 200).filter(like="gene") == "").to_numpy().mean() < 0.95
+
+
+def test_a_model_of_two_inputs_has_examples_with_blanks(small_table, quick_model):
+    examples = make_examples(*quick_model(small_table[["marker", "pressure", "relapsed"]]))
+    assert {"Values missing", "Too little known"} <= {example.title for example in examples}
+    assert len({example.title for example in examples}) == len(examples)
