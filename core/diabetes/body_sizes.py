@@ -1,5 +1,6 @@
 """Height, weight and waist as people type them, in either system of units."""
 
+import re
 from typing import NamedTuple, TypeAlias
 
 from ..clinical.cells import parse_number
@@ -28,6 +29,17 @@ BOXES: dict[str, dict[str, tuple[Box, ...]]] = {
         "waist": (Box("waist_in", "Waist in inches", "in"),),
     },
 }
+_SLIPS = {
+    "m": "type it in centimetres, such as 165 for 1.65 m",
+    "in": f"if it is in inches, choose “{IMPERIAL}” under Units",
+    "lb": f"if it is in pounds, choose “{IMPERIAL}” under Units",
+    "cm": f"if it is in centimetres, choose “{METRIC}” under Units",
+}
+
+
+def in_lay_words(problem: str) -> str:
+    """The reader's "the unit is probably in" as what to do about it on the form."""
+    return re.sub(r"the unit is probably (\w+)[^;]*", lambda slip: _SLIPS.get(slip[1], "check the units"), problem)
 
 
 def cell(typed: Typed, size: str, system: str) -> str:

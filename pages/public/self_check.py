@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from core.clinical.wording import listed
+from core.diabetes.body_sizes import in_lay_words
 from core.diabetes.questionnaire import FIELDS, read_forms
 from core.diabetes.self_check import self_check
 from pages.public.questions import Filled, ask, clear_answers
@@ -17,7 +18,7 @@ def answer(filled: Filled) -> None:
     blank = [field.label.lower() for name, field, value in zip(FIELDS, FIELDS.values(), forms.values[0], strict=True)
              if name in filled.table and np.isnan(value)]  # fmt: skip
     if problem := filled.problem or forms.problems[0]:
-        st.error(f"Please check your answers. {plain(problem)}.")
+        st.error(f"Please check your answers. {plain(in_lay_words(problem))}.")
     elif still_open := filled.still_open + blank:
         st.info(f"Your result will appear here. Still to answer: {listed(still_open, most=4)}.")
     else:

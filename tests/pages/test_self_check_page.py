@@ -53,7 +53,13 @@ def test_those_it_is_not_for_are_told(app, answers):
 
 
 @pytest.mark.parametrize(
-    ("answers", "cause"), [({"age": "600"}, "Age 600"), ({"age": "9"}, "under 18"), ({"waist_cm": "36"}, "probably in")]
+    ("answers", "cause"),
+    [
+        ({"age": "600"}, "Age 600"),
+        ({"age": "9"}, "under 18"),
+        ({"waist_cm": "36"}, "if it is in inches"),
+        ({"height_cm": "1,65"}, "type it in centimetres"),
+    ],
 )
 def test_a_bad_value_takes_the_result_away(app, answers, cause):
     assert cause in words(answer(fill(app), **answers)) and not app.header
