@@ -165,7 +165,7 @@ def test_the_summary_says_where_a_simpler_model_wins():
     text = as_lines(summary(validation, Study()))
     assert "ranks patients better than logistic regression, and worse than gradient boosting." in text
     own, *rivals = (scores.measures["accuracy"].value for scores in validation.comparisons["equal_coverage"][:3])
-    assert f"{min(rivals):.1%} to {max(rivals):.1%} of their verdicts right, against its {own:.1%}" in text
+    assert f"{min(rivals):.1%} to {max(rivals):.1%} of their verdicts are right, against this model's {own:.1%}" in text
     assert "with gradient boosting ahead by more than chance" in text
 
 

@@ -56,7 +56,7 @@ def _random_inputs(draws: dict[str, Refusals]) -> list[Block]:
     if len(short) in (0, len(draws)):
         text += "none of the rows." if short else "every row."
     else:
-        text += f"{len(draws) - len(short)} of the {len(draws)} rows, but not in this: {'; '.join(short)}."
+        text += f"{len(draws) - len(short)} of the {len(draws)} rows, but not for {'; '.join(short)}."
     header = ("Drawn from", "No verdict\nconsensus alone", "No verdict\nwith the check", "No risk given")
     rows = [(name, *(str(share) for _, share in refusals)) for name, refusals in draws.items()]
     return [Text(text, "Random inputs."), Table("Random inputs", header, rows)]
@@ -77,7 +77,7 @@ def _attacks(results: Sequence[AttackResult], title: str, flips: str, check: Che
     text = (
         f"At {USUAL_SIZE:g} SD, {share if share.most else 'none'} of the {share.among:,} verdicts turn into the"
         f" opposite one. {f'{_against_target(check)} ' if check else ''}At {largest.size:g} SD,"
-        f" {_cell(largest.reversed)} do."
+        f" {_cell(largest.reversed)} are reversed."
     )
     rows = [(f"{one.size:g} SD", *map(_cell, (one.flipped, one.lost, one.reversed))) for one in results]
     return [Text(text, f"{title}."), Table(title, ("Size", flips, "Verdict withdrawn", "Verdict reversed"), rows)]
@@ -97,8 +97,8 @@ def blanks_section(blanking: Blanking | None) -> list[Block]:
     if blanking is None:
         return [Text("There are too few patients to report on.")]
     text = (
-        f"With {BLANKED_SHARE:.0%} of routine values blanked in {blanking.patients:,} patients, the mean risk moves,"
-        f" in percentage points, by {in_line(blanking.shift, points)}. {_against_target(shift_check(blanking))}"
+        f"With {BLANKED_SHARE:.0%} of routine values blanked in {blanking.patients:,} patients, the mean risk moves"
+        f" by {in_line(blanking.shift, points)} percentage points. {_against_target(shift_check(blanking))}"
     )
     if blanking.insufficient is not None:
         text += f" Of all patients, {blanking.insufficient} then get no risk, because too little is known."

@@ -110,14 +110,14 @@ def standing(scores: Sequence[Scores], measure: Measure, better: str, worse: str
 def _at_equal_coverage(scores: Sequence[Scores], study: Study) -> str:
     own, rivals = scores[0].measures, [rival.measures for rival in scores if rival.kind == "baseline"]
     right = span([rival["accuracy"].value for rival in rivals], percentage)
-    text = f"Allowed to refuse as many patients, they get {right} of their verdicts right"
-    text += f", against its {percentage(own['accuracy'].value)}"
+    text = f"If those models may refuse as many patients, {right} of their verdicts are right"
+    text += f", against this model's {percentage(own['accuracy'].value)}"
     ahead = _rivals(scores, "accuracy")[2]
     text += f", with {listed(ahead)} ahead by more than chance." if ahead else "."
     if len(_rivals(scores, "recall")[0]) == len(rivals):
         missed = span([1 - rival["recall"].value for rival in rivals], "{:.0%}".format)
         text += (
-            f" Among patients who got a verdict and {study.event}, they call {missed} lower risk, against its"
+            f" Among patients who got a verdict and {study.event}, they call {missed} lower risk, and this model"
             f" {1 - own['recall'].value:.0%}."
         )
     return text
