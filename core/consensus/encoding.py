@@ -101,6 +101,22 @@ class Encoder:
         """(rows, fields) the values that a well-documented patient like this would have."""
         return applies(self.fields, values) & [field.is_expected for field in self.fields]
 
+    @cached_property
+    def telling(self) -> np.ndarray:
+        """(fields,) usually filled in, but read as "not measured" when blank, since blanks went with the outcome."""
+        return self.optional & [field.is_expected for field in self.fields]
+
+    def missing(self, values: np.ndarray) -> np.ndarray:
+        """(rows, fields) the expected values that are blank, however a blank is read."""
+        return self.expected(values) & np.isnan(values)
+
+    def with_blanks_unknown(self, inputs: np.ndarray) -> np.ndarray:
+        """The other reading of each telling blank: the value exists, and the user does not know it."""
+        numbers = len(self.numbers)
+        blank = (np.nan_to_num(inputs[:, numbers:], nan=1) @ self.membership[numbers:] == 0) & self.telling
+        is_flag = np.concatenate([np.zeros(numbers, dtype=bool), self.indicators[:, 1] < 0])
+        return np.where(blank[:, self.owner], np.where(is_flag, 1.0, np.nan), inputs)
+
     def encode(self, values: np.ndarray) -> np.ndarray:
         """(rows, fields) → (rows, columns). Unknown is NaN; not measured or not applicable is 0."""
         read = as_read(self.fields, values)

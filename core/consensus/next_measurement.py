@@ -22,12 +22,12 @@ class Measurement:
 
 def next_measurement(quorum: Quorum, values: np.ndarray) -> Measurement | None:
     """For one patient's `values` (fields,); None if nothing is unknown."""
-    unknown = np.flatnonzero(quorum.encoder.unknown(values[None])[0])
+    unknown = np.flatnonzero(quorum.encoder.missing(values[None])[0])
     if not len(unknown):
         return None
     candidates = unknown[np.argsort(-quorum.influence[unknown])[:CANDIDATES]]
     inputs = quorum.encoder.encode(values[None])
-    drawn = next(quorum.draws(inputs))[1][0]
+    drawn = next(quorum.draws(quorum.encoder.with_blanks_unknown(inputs)))[1][0]
     trials = np.repeat(inputs, len(candidates) * len(RESULT_RANKS), axis=0).reshape(
         len(candidates), -1, inputs.shape[1]
     )

@@ -75,10 +75,9 @@ class Quorum:
 
     def still_needed(self, values: np.ndarray) -> np.ndarray:
         """(rows, fields) the fewest blank fields that must be filled in before a patient is assessed."""
-        expected, order = self.encoder.expected(values), np.argsort(self.influence)
-        blank = expected & np.isnan(values)
+        blank, order = self.encoder.missing(values), np.argsort(self.influence)
         # Blanks are forgiven from the least influential up, until their share of the influence is used up.
-        forgivable = (1 - LEAST_KNOWN_SHARE) * (expected @ self.influence)
+        forgivable = (1 - LEAST_KNOWN_SHARE) * (self.encoder.expected(values) @ self.influence)
         too_many = np.empty_like(blank)
         too_many[:, order] = (blank * self.influence)[:, order].cumsum(axis=1) > forgivable[:, None]
         return blank & (too_many | [field.role == "required" for field in self.encoder.fields])
@@ -93,7 +92,18 @@ class Quorum:
         return np.stack([strangeness, self.encoder.overshoot(values).max(axis=1, initial=0)], axis=1)
 
     def vote_on_inputs(self, inputs: np.ndarray) -> Votes:
-        """The vote alone: nobody is refused."""
+        """The vote alone: nobody is refused. The range, and any verdict, cover both readings of a telling blank."""
+        votes = self._vote_on_draws(inputs)
+        if self.encoder.telling.any():
+            reread = self.encoder.with_blanks_unknown(inputs)
+            if len(rows := np.flatnonzero((np.isnan(reread) > np.isnan(inputs)).any(axis=1))):
+                other = self._vote_on_draws(reread[rows])
+                votes.firm[rows] = np.minimum(votes.firm[rows], other.firm)
+                votes.low[rows] = np.minimum(votes.low[rows], other.low)
+                votes.high[rows] = np.maximum(votes.high[rows], other.high)
+        return votes
+
+    def _vote_on_draws(self, inputs: np.ndarray) -> Votes:
         parts, rows = [], []
         for block, drawn in self.draws(inputs):
             nobody = np.zeros(len(block), dtype=bool)

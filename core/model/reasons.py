@@ -58,7 +58,7 @@ def for_ambiguous(quorum: Quorum, values: np.ndarray, votes: Votes, rule: Rule, 
         for pair in _counts(votes, rule)[rows].tolist()
     ]
     rows = kinds == "unknowns"
-    named = _labels(quorum, quorum.encoder.unknown(values[rows]), NAMED_VALUES)
+    named = _labels(quorum, quorum.encoder.missing(values[rows]), NAMED_VALUES)
     texts[rows] = [f"Unknown values could change the verdict, such as {labels}. {NOT_LOW}" for labels in named]
     return texts
 
@@ -124,7 +124,7 @@ def how_values_were_read(quorum: Quorum, patients: Patients) -> np.ndarray:
             end = format_value(encoder.fields[index], ends[column], patients.units[index])
             note(index, beyond[:, column], f"was read as {end}, the {word} of the range that the model learnt from")
 
-    telling = np.isnan(values) & encoder.expected(values) & encoder.optional
+    telling = encoder.missing(values) & encoder.telling
     if len(rows := np.flatnonzero(telling.any(axis=1))):
         parts.append(no_text(len(values)))
         parts[-1][rows] = [

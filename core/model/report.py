@@ -31,7 +31,7 @@ def patient_report(model: RiskModel, patient: Patients, summary: Summary, name: 
             *([pdf.text(critical, "alert")] if summary.critical else []),
             pdf.text(summary.headline, "result"),
             pdf.text(summary.why),
-            *(pdf.text(f"From the file: {warning}", "strong") for warning in summary.warnings),
+            *(pdf.text(f"From the file: {warning}") for warning in summary.warnings),
             *(_risk(summary, summary.risk) if summary.risk else []),
             *(_reasons(summary.reasons, summary.pattern) if summary.reasons else []),
             pdf.text("Values", "heading"),

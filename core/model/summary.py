@@ -140,7 +140,7 @@ def _next_step(model: RiskModel, result: Assessments) -> str:
         return ""
     now, then = round(100 * best.width_now), round(100 * best.expected_width)
     if then >= now:
-        (unknown,) = model.quorum.encoder.unknown(result.patients.values[:1])
+        (unknown,) = model.quorum.encoder.missing(result.patients.values[:1])
         labels = [field.label for field, blank in zip(model.fields, unknown, strict=True) if blank]
         return f"{listed(labels, most=4)}. No one measurement would narrow the range much."
     return f"{best.field.label} would narrow the range most: from {now} percentage points to about {then}."

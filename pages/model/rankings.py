@@ -58,7 +58,7 @@ with places:
     says = f"A long grey line is a disagreement. {plain(report.disagreement_sentence(ranking, labels))}"
     show_chart(rank_chart(ranking, labels, most), says)
 
-if agreement := report.agreement_sentences(ranking):
+if len(labels) > 2 and (agreement := report.agreement_sentences(ranking)):
     st.header("Overlap of the top inputs")
     st.markdown("\n".join(f"- {sentence}" for sentence in agreement))
     show_chart(

@@ -77,8 +77,9 @@ with facts:
         show_chart(figure, plain(report.difference_sentence()))
     else:
         st.markdown(report.difference_sentence())
-    st.subheader("How alike the clusters are")
-    show_chart(correlation_map(patterns, index), f"Each row and column is a cluster. {map_sentence(patterns)}")
+    if len(labels) > 2:  # any two points correlate perfectly
+        st.subheader("How alike the clusters are")
+        show_chart(correlation_map(patterns, index), f"Each row and column is a cluster. {map_sentence(patterns)}")
 
 st.subheader("Its inputs in numbers")
 log_odds = st.column_config.NumberColumn(format="%+.2f")

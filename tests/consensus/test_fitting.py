@@ -11,7 +11,8 @@ from sklearn.model_selection import cross_val_score
 from core.cohorts.cohort import Cohort
 from core.consensus.cross_validation import cross_validate
 from core.consensus.estimator import ConsensusClassifier
-from core.consensus.fitting import Recipe, with_telling_blanks
+from core.consensus.fitting import Recipe, fit_uncalibrated, with_telling_blanks
+from core.consensus.rule import NO_VERDICT
 from core.consensus.splits import folds
 from core.errors import InputError
 
@@ -74,3 +75,13 @@ def test_the_estimator_works_inside_scikit_learn(blobs):
 def test_the_estimator_names_a_wrong_option(blobs, options, cause):
     with pytest.raises(InputError, match=cause):
         ConsensusClassifier(**options).fit(*blobs)
+
+
+def test_a_telling_blank_alone_never_gives_a_verdict_that_the_value_would_not(small_cohort):
+    values = small_cohort.values.copy()
+    values[np.flatnonzero(small_cohort.outcome)[:150], 2:4] = np.nan  # a number and a category
+    quorum = fit_uncalibrated(replace(small_cohort, values=values), Recipe(), 2)
+    votes = quorum.vote(np.array([[0.7, 125, 50, 0, 0], [0.7, 125, np.nan, np.nan, 0]]))
+    assert votes.pooled[0, 1] < 0.2 < 0.5 < votes.pooled[1, 1]
+    assert votes.low[1, 1] < 0.2
+    assert votes.verdicts(quorum.rule).tolist() == [0, NO_VERDICT]
