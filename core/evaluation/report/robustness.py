@@ -86,10 +86,16 @@ def _attacks(results: Sequence[AttackResult], title: str, flips: str, check: Che
 def attack_section(figures: Robustness) -> list[Block]:
     if not figures.one_member:
         return [Text(NO_NUMBERS)]
+    note = "Shares are of those who had a verdict."
+    shares = [
+        share for one in figures.one_member + figures.all_members for share in (one.flipped, one.lost, one.reversed)
+    ]
+    if any(share and share.least < share.most for share in shares):
+        note += " Where a count would single out a few, a range is given."
     return [
         *_attacks(figures.one_member, "One network, chosen at random", "It crosses 50%", attack_check(figures)),
         *_attacks(figures.all_members, "All networks together", "All cross 50%"),
-        Text("Shares are of those who had a verdict. Where a count would single out a few, a range is given."),
+        Text(note),
     ]
 
 
