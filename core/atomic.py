@@ -41,6 +41,11 @@ def replacing(target: Path) -> Iterator[Path]:
         _clear(scratch, target)
 
 
+def save_text(target: Path, text: str) -> None:
+    with replacing(target) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
 def _put_in_place(draft: Path, target: Path, aside: Path) -> None:
     for file in draft.iterdir() if draft.is_dir() else [draft]:
         with file.open("rb+") as written:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..atomic import replacing
+from ..atomic import save_text
 from ..errors import InputError
 from ..paths import SHIPPED_MODEL
 from .console import progress_bars, tell
@@ -91,6 +91,5 @@ def evaluate(
     if output is None:
         print(result)
         return
-    with replacing(output) as draft:
-        draft.write_text(result, encoding="utf-8")
+    save_text(output, result)
     tell(f"{as_lines(texts)}\nSaved the report as {output}.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..atomic import replacing
+from ..atomic import save_text
 from .console import progress_bars, tell
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def reproduce_gpa(
     if output is None:
         print(report)
     else:
-        _write(output, report)
+        save_text(output, report + "\n")
 
 
 def reproduce_nhanes(
@@ -70,13 +70,8 @@ def reproduce_nhanes(
 
     outcomes = measure_outcomes(undiagnosed_adults(read_survey(folder)))
     if output is not None:
-        _write(output, outcomes.model_dump_json(indent=1))
+        save_text(output, outcomes.model_dump_json(indent=1) + "\n")
     print(outcomes.summary(), _markdown(*outcomes.table()), LIMITS, f"Source: {outcomes.source}.", sep="\n\n")
-
-
-def _write(file: Path, text: str) -> None:
-    with replacing(file) as draft:
-        draft.write_text(text + "\n", encoding="utf-8")
 
 
 def _frame(table: "pd.DataFrame") -> str:

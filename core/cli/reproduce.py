@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..atomic import replacing
+from ..atomic import save_text
 from .console import progress_bars, tell
 from .options import Event, Outcome, PatientId, Seed
 
@@ -53,6 +53,5 @@ def reproduce_digits(output: Folder = DEFAULT_FOLDER, seed: Seed = 0) -> None:
 
 def _publish(report: "Report", file: Path) -> None:
     print(report.markdown(), end="")
-    with replacing(file) as draft:
-        draft.write_text(report.html(), encoding="utf-8")
+    save_text(file, report.html())
     tell(f"Saved every table and figure in {file}.")

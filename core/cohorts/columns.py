@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..clinical.headers import name_key
 from ..clinical.wording import quoted
-from ..errors import InputError
+from ..errors import InputError, file_error
 
 
 def with_text_headers(table: pd.DataFrame) -> pd.DataFrame:
@@ -46,5 +46,5 @@ def read_names(path: Path) -> list[str]:
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
-        raise InputError(f"{path.name} cannot be read: {(error.strerror or str(error)).lower()}.") from None
+        raise file_error(path.name, "read", error) from None
     return [name.strip().strip('"') for name in re.split(r"[,;\t\n]", text) if name.strip()]

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Strict
 
 from ..clinical.field import Field, Option, Record, Unit
 from ..clinical.headers import option_key
-from ..errors import InputError
+from ..errors import InputError, file_error
 from .cohort import Study
 
 
@@ -80,7 +80,7 @@ def read_field_file(path: Path) -> FieldFile:
     try:
         return FieldFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except OSError as error:
-        raise InputError(f"{path.name} cannot be read: {(error.strerror or str(error)).lower()}.") from None
+        raise file_error(path.name, "read", error) from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid TOML in UTF-8: {error}.") from None
     except pydantic.ValidationError as error:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ..atomic import replacing
 from ..clinical.cells import column_text
-from ..errors import InputError
+from ..errors import InputError, file_error
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 _HARMLESS = r"^([-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?|-)$"
@@ -38,7 +38,7 @@ def write_table(frame: pd.DataFrame, path: Path | None) -> None:
             else:
                 stream.writelines(_csv_pieces(frame, "\t" if path.suffix.lower() == ".tsv" else ","))
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {(error.strerror or str(error)).lower()}.") from None
+        raise file_error(path, "written", error) from None
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

@@ -14,7 +14,7 @@ from python_calamine import CalamineError
 
 from ..clinical.cells import cell_text, is_blank, parse_number
 from ..clinical.headers import is_reserved, name_key
-from ..errors import InputError
+from ..errors import InputError, file_error
 from .delimited import read_delimited
 from .layout import is_unit, is_units_row
 from .limits import MAX_BYTES, check_bytes
@@ -74,7 +74,7 @@ def _read_bytes(source: Path | BinaryIO, name: str) -> bytes:
             pieces.append(piece)
             size += len(piece)
     except OSError as error:
-        raise InputError(f"{name} cannot be read: {(error.strerror or str(error)).lower()}.") from None
+        raise file_error(name, "read", error) from None
     check_bytes(name, size)
     return b"".join(pieces)
 
