@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from .console import progress_bars, tell
+from .options import CohortFile
 
 
 def mimic(
     folder: Annotated[Path, typer.Argument(help="Your copy of MIMIC-III or MIMIC-IV, as .csv or .csv.gz files.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The table to write: .csv or .parquet.")],
+    output: CohortFile,
     all_icu: Annotated[
         bool, typer.Option("--all-icu", help="Every admission with an ICU stay, not those with an infarction.")
     ] = False,

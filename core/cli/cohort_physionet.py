@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from .console import progress_bars
+from .options import CohortFile
 
 PUBLISHER = "https://physionet.org/files/challenge-2012/1.0.0/"
 
 
 def physionet2012(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The table to write: .csv or .parquet.")],
+    output: CohortFile,
     folder: Annotated[
         Path | None, typer.Argument(help="Holds set-a.tar.gz, Outcomes-a.txt and so on. Without it, they are fetched.")
     ] = None,

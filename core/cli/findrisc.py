@@ -1,17 +1,17 @@
-"""`riskquorum findrisc`."""
+"""`riskquorum findrisc`"""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..errors import InputError
 from .console import tell
+from .options import ResultFile, check_not_input
 
 
 def findrisc(
     file: Annotated[Path, typer.Argument(help="One questionnaire a row: CSV, Excel or Parquet.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this .csv or .parquet file.")] = None,
+    output: ResultFile = None,
 ) -> None:
     """Score FINDRISC diabetes questionnaires: one result row for each input row, in order.
 
@@ -24,8 +24,7 @@ def findrisc(
     from ..diabetes.questionnaire import QUESTIONNAIRE, read_forms
     from ..diabetes.scoring import score_forms
 
-    if output is not None and output.is_file() and output.samefile(file):
-        raise InputError(f"The results would replace {file.name}; name another file for them.")
+    check_not_input(output, file)
     forms = read_forms(read_table(file, expected=known_names(QUESTIONNAIRE)))
     for warning in forms.warnings:
         tell(warning)

@@ -9,6 +9,7 @@ from ..errors import InputError
 
 ModelFolder = Annotated[Path, typer.Option(help="A model folder.", show_default="the shipped model", metavar="DIR")]
 ResultFile = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this .csv or .parquet file.")]
+CohortFile = Annotated[Path, typer.Option("--output", "-o", help="The table to write: .csv or .parquet.")]
 Outcome = Annotated[str, typer.Option(help="The column that says who had the outcome.", metavar="COLUMN")]
 Event = Annotated[list[str] | None, typer.Option(help="Values of that column that count, such as dead or '>0'.")]
 PatientId = Annotated[str | None, typer.Option(help="The column that identifies a patient.", metavar="COLUMN")]
