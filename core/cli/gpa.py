@@ -8,6 +8,7 @@ import typer
 
 from ..atomic import save_text
 from .console import progress_bars, tell
+from .options import Seed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 def train_gpa(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    seed: Seed = 0,
 ) -> None:
     """Train the self-check's GPA. It is saved only if it gives the rule's level on every possible form."""
     from ..diabetes.estimator import train_on_all_forms

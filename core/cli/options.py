@@ -14,7 +14,8 @@ Outcome = Annotated[str, typer.Option(help="The column that says who had the out
 Event = Annotated[list[str] | None, typer.Option(help="Values of that column that count, such as dead or '>0'.")]
 PatientId = Annotated[str | None, typer.Option(help="The column that identifies a patient.", metavar="COLUMN")]
 Names = Annotated[Path | None, typer.Option(help="A file of column names, for a CSV without a header.")]
-Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+# scikit-learn and shap take no larger seed.
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
 
 
 def check_not_input(output: Path | None, file: Path) -> None:

@@ -105,3 +105,10 @@ def test_killing_train_leaves_the_earlier_model_whole(model, small_table, tmp_pa
         training.kill()
     assert training.returncode == -signal.SIGKILL
     assert load_model(tmp_path / "model").version == model.version
+
+
+def test_train_refuses_too_large_a_seed_before_it_trains(small_table, tmp_path):
+    small_table.to_csv(file := tmp_path / "cohort.csv", index=False)
+    done = riskquorum("train", file, "--outcome", "relapsed", "-o", tmp_path / "model", "--seed", 2**32)
+    assert done.returncode == 2 and "4294967295" in done.stderr
+    assert "Training on" not in done.stderr
