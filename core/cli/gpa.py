@@ -1,12 +1,12 @@
 """`riskquorum train-gpa`, `riskquorum reproduce gpa` and `riskquorum reproduce nhanes`."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..atomic import save_text
+from ..evaluation.report.markdown import markdown_table
 from .console import progress_bars, tell
 from .options import Seed
 
@@ -72,12 +72,8 @@ def reproduce_nhanes(
     outcomes = measure_outcomes(undiagnosed_adults(read_survey(folder)))
     if output is not None:
         save_text(output, outcomes.model_dump_json(indent=1) + "\n")
-    print(outcomes.summary(), _markdown(*outcomes.table()), LIMITS, f"Source: {outcomes.source}.", sep="\n\n")
+    print(outcomes.summary(), markdown_table(*outcomes.table()), LIMITS, f"Source: {outcomes.source}.", sep="\n\n")
 
 
 def _frame(table: "pd.DataFrame") -> str:
-    return _markdown(list(table.columns), *table.itertuples(index=False))
-
-
-def _markdown(header: list[str], *rows: Iterable[object]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
+    return markdown_table(table.columns, *table.itertuples(index=False))

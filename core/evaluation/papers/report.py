@@ -7,6 +7,7 @@ from plotly.graph_objects import Figure
 
 from ..report import blocks
 from ..report.html import document
+from ..report.markdown import markdown_table
 
 
 @dataclass(frozen=True)
@@ -20,14 +21,6 @@ class Experiment:
     figures: dict[str, Figure] = field(default_factory=dict)
 
 
-def _aligned(table: blocks.Table) -> str:
-    """A Markdown table that also reads well in a terminal."""
-    lines = [[" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
-
-
 @dataclass(frozen=True)
 class Report:
     title: str
@@ -38,7 +31,7 @@ class Report:
         parts = [f"# {self.title}", self.protocol]
         for one in self.experiments:
             parts += [f"## {one.title}", f"Published: {one.published}", f"Here: {one.found}"]
-            parts += [f"{table.title}:\n\n{_aligned(table)}" for table in one.tables]
+            parts += [f"{table.title}:\n\n{markdown_table(table.header, *table.rows)}" for table in one.tables]
         return "\n\n".join(parts) + "\n"
 
     def html(self) -> str:
