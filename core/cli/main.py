@@ -48,5 +48,5 @@ def main() -> None:
         tell(str(error))
         sys.exit(1)
     except OSError as error:
-        tell(f"{error.filename or 'The file'} could not be used: {error.strerror or error}.")
+        tell(f"{error.filename or 'A file'} could not be read or written: {error.strerror or error}.")
         sys.exit(1)

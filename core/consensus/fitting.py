@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.stats.contingency import chi2_contingency, crosstab
 
 from ..clinical.cardiac import cardiac_groups
 from ..clinical.field import Field
@@ -23,7 +24,7 @@ from .unknowns import draw_order
 from .votes import Votes
 
 MOST_ROWS_FOR_STATISTICS = 20_000
-FULL_GAIN_OPTIONS = 4
+FULL_GAIN_OPTIONS, LEAST_GAIN_SHARE = 4, 0.25
 # Blanks tell something if they correlate with the outcome beyond chance, and enough to matter.
 TELLING_Z, TELLING_CORRELATION = 2.0, 0.02
 
@@ -53,6 +54,18 @@ def with_telling_blanks(training: Cohort) -> tuple[Field, ...]:
     return tuple(fields)
 
 
+def _gains(training: Cohort) -> np.ndarray:
+    """(fields,) how far each is turned down in training. A category with many options has many weights to overfit
+    with, the more so if its options differ in outcome by no more than chance."""
+    gains = np.ones(len(training.fields))
+    for index, field in enumerate(training.fields):
+        if len(field.options) > FULL_GAIN_OPTIONS:
+            test = chi2_contingency(crosstab(np.nan_to_num(training.values[:, index], nan=-1), training.outcome).count)
+            beyond_chance = 1 - test.dof / max(test.statistic, test.dof, 1)
+            gains[index] = FULL_GAIN_OPTIONS / len(field.options) * max(beyond_chance, LEAST_GAIN_SHARE)
+    return gains
+
+
 def typical_patient(encoder: Encoder, values: np.ndarray) -> np.ndarray:
     """(fields,) each routine number's median and each category's commonest option, with no optional test measured."""
     typical = np.full(len(encoder.fields), np.nan)
@@ -74,8 +87,7 @@ def fit_uncalibrated(training: Cohort, recipe: Recipe, classes: int, progress: P
     gaussian = Gaussian.fit(encoder.encode(sample.values))
     blocks = np.array_split(training.values, -(-len(training) // MOST_ROWS_FOR_STATISTICS))
     inputs = np.concatenate([gaussian.fill(encoder.encode(block)) for block in blocks], dtype=np.float32)
-    # A category with many options has many weights to overfit with, so its columns are turned down while training.
-    gain = np.minimum(FULL_GAIN_OPTIONS / np.bincount(encoder.owner)[encoder.owner], 1)
+    gain = _gains(training)[encoder.owner]
     inputs *= gain
     members = teams(recipe.members, recipe.n)
     networks = train_members(
