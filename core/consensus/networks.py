@@ -42,6 +42,11 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return weights / weights.sum(axis=-1, keepdims=True)
 
 
+def top_two(scores: np.ndarray) -> np.ndarray:
+    """(…, classes) 1 at the largest and -1 at the second largest: a `direction` for `Networks.gradient`."""
+    return np.array([-1, 1]) @ np.eye(scores.shape[-1])[scores.argsort(axis=-1)[..., -2:]]
+
+
 def expand(inputs: np.ndarray, numbers: int, knots: np.ndarray) -> np.ndarray:
     """Add a soft step, tanh(x - knot), per knot and number: a member can then bend each input's effect cheaply."""
     return np.concatenate([inputs, *(np.tanh(inputs[..., :numbers] - knot) for knot in knots.tolist())], axis=-1)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..consensus.networks import softmax
 from .cce import closest_classes
 
 
@@ -33,9 +34,7 @@ class MLP:
         for dense, norm in zip(self.dense[:-1], self.norms, strict=True):
             features = hidden @ dense.weight + dense.bias
             hidden = np.maximum(features * norm.scale + norm.shift, 0)
-        logits = hidden @ self.dense[-1].weight + self.dense[-1].bias
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return features, odds / odds.sum(axis=1, keepdims=True)
+        return features, softmax(hidden @ self.dense[-1].weight + self.dense[-1].bias)
 
 
 class Layers(NamedTuple):

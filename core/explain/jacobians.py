@@ -4,7 +4,7 @@ import numpy as np
 
 from ..clinical.field import Field, Record
 from ..consensus.encoding import Encoder
-from ..consensus.networks import Networks
+from ..consensus.networks import Networks, top_two
 from ..consensus.quorum import ROWS_PER_PASS, Quorum
 
 
@@ -18,7 +18,7 @@ def jacobian_differences(networks: Networks, inputs: np.ndarray) -> np.ndarray:
     for start in range(0, len(inputs), ROWS_PER_PASS):
         block, direction = inputs[start : start + ROWS_PER_PASS], np.array([-1, 1])
         if networks.classes > 2:
-            direction = direction @ np.eye(networks.classes)[networks.logits(block).argsort(axis=-1)[..., -2:]]
+            direction = top_two(networks.logits(block))
         result[start : start + ROWS_PER_PASS] = networks.gradient(block, direction)
     return result
 

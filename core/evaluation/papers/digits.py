@@ -6,7 +6,7 @@ import numpy as np
 
 from ...charts.papers import picture_grid
 from ...consensus.families import PUBLISHED
-from ...consensus.networks import Networks, softmax
+from ...consensus.networks import Networks, softmax, top_two
 from ...consensus.rule import NO_VERDICT
 from ...errors import InputError
 from ...explain.agreement import mean_correlation
@@ -105,17 +105,13 @@ def attacks(trial: DigitTrial) -> Experiment:
     )
 
 
-def _top_two(probabilities: np.ndarray) -> np.ndarray:
-    """(…, classes) 1 at the largest, -1 at the second largest."""
-    return np.array([-1, 1]) @ np.eye(CLASSES)[probabilities.argsort(axis=-1)[..., -2:]]
-
-
 def jacobians(trial: DigitTrial) -> Experiment:
-    probabilities, pooled = trial.probabilities(), _top_two(trial.probabilities().mean(axis=1, keepdims=True))
+    probabilities = trial.probabilities()
+    pooled = top_two(probabilities.mean(axis=1, keepdims=True))
     # One more column, for the members' mean gradient between the two classes that lead in their mean.
     together = trial.networks.gradient(trial.pixels, pooled).mean(axis=1, keepdims=True)
     vectors = np.concatenate([jacobian_differences(trial.networks, trial.pixels), together], axis=1)
-    classes = np.concatenate([_top_two(probabilities), pooled], axis=1)
+    classes = np.concatenate([top_two(probabilities), pooled], axis=1)
     expected = classes @ trial.average_digits
     names = [*(f"Network {member + 1}" for member in range(len(trial.networks))), "Members' mean"]
     *alone, mean = (mean_correlation(vectors[:, index], expected[:, index]) for index in range(len(names)))
