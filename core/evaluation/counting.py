@@ -5,7 +5,7 @@ import numpy as np
 from ..consensus.rule import NEVER, NO_VERDICT, Rule
 from .disclosure import Ledger
 from .held_out import HeldOut
-from .schema import SIDES, Count, GroupRecord, Result
+from .schema import VERDICTS, Count, GroupRecord, Result
 from .track_record import THRESHOLDS
 
 Cells = dict[float, tuple[int, int]]
@@ -27,12 +27,12 @@ class Tally:
         self.assessed |= {key: rows & answerable if key in unassessed else rows for key, rows in self.groups.items()}
 
         self.default: dict[str | None, dict[Result, Count]] = {name: {} for name in self.assessed}
-        for label, side in enumerate(SIDES):
+        for label, side in enumerate(VERDICTS):
             for name, count in self._counts(held_out.verdicts == label).items():
                 self.default[name][side] = count
         for name, assessed in self.assessed.items():
             counts = self.default[name]
-            if (name is None or len(counts) == len(SIDES)) and ledger.admit(assessed & ~given):
+            if (name is None or len(counts) == len(VERDICTS)) and ledger.admit(assessed & ~given):
                 counts["ambiguous"] = held_out.count(assessed & ~given)
 
     def _parts(self, whole: np.ndarray) -> dict[str, np.ndarray]:

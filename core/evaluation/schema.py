@@ -6,7 +6,7 @@ from ..clinical.field import Record
 from ..consensus.rule import Rule
 
 Result = Literal["lower_risk", "higher_risk", "ambiguous"]
-SIDES: tuple[Result, Result] = ("lower_risk", "higher_risk")
+VERDICTS: tuple[Result, Result] = ("lower_risk", "higher_risk")
 Measure = Literal["accuracy", "auroc", "hard_roc", "precision", "recall", "f", "brier"]
 View = Literal["all_patients", "equal_coverage", "equal_verdicts", "published"]
 CONSENSUS = "Consensus"

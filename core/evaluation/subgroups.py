@@ -13,7 +13,7 @@ from .bootstrap import DECIMALS, FEWEST_EVENTS, Resamples, estimate, share
 from .disclosure import Ledger
 from .held_out import HeldOut
 from .metrics import auroc, calibration_slope
-from .schema import SIDES, Estimate, Performance, Result
+from .schema import VERDICTS, Estimate, Performance, Result
 
 AGE_BANDS = ("Age under 50", "Age 50–64", "Age 65–79", "Age 80 and over")
 AGE_LIMITS = (0, 50, 65, 80, np.inf)
@@ -38,7 +38,7 @@ def performance(
     enough = np.bincount(outcome, minlength=2).min() >= (1 if group.all() else FEWEST_EVENTS)
     slope = calibration_slope(risk, outcome, within)
     given, right = group & (held_out.verdicts != NO_VERDICT), held_out.verdicts == held_out.outcome
-    by_side = {side: group & (held_out.verdicts == SIDES.index(side)) for side in SIDES if side in sides}
+    by_side = {side: group & (held_out.verdicts == VERDICTS.index(side)) for side in VERDICTS if side in sides}
     return Performance(
         name=name,
         count=held_out.count(group),
@@ -93,13 +93,13 @@ def subgroups(
         roomy = [
             name for name, rows in groups.items() if not ledger.too_few((held_out.verdicts[rows] == NO_VERDICT).sum())
         ]
-        chosen = {side: held_out.verdicts == SIDES.index(side) for side in sides}
+        chosen = {side: held_out.verdicts == VERDICTS.index(side) for side in sides}
         admitted = {
             side: ledger.admit_parts(whole, {name: whole & groups[name] for name in roomy})
             for side, whole in chosen.items()
         }
         for name, rows in groups.items():
             shown = [side for side in sides if name in admitted[side]]
-            figures = performance(name, rows, shown, len(shown) == len(SIDES), held_out, resamples)
+            figures = performance(name, rows, shown, len(shown) == len(VERDICTS), held_out, resamples)
             found.append(figures.model_copy(update={"cardiac": name in cardiac}))
     return tuple(sorted(found, key=lambda group: cardiac.index(group.name) if group.cardiac else len(cardiac)))

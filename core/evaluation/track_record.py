@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..consensus.rule import NEVER, Rule
 from ..privacy import SMALLEST_GROUP
-from .schema import SIDES, Count, GroupRecord, Result, Validation
+from .schema import VERDICTS, Count, GroupRecord, Result, Validation
 
 # The thresholds at which counts are kept, for either class; controls should offer these.
 THRESHOLDS = (*(percent / 100 for percent in range(50, 100, 5)), NEVER)
@@ -39,7 +39,11 @@ def stored_counts(record: GroupRecord, rule: Rule) -> tuple[Rule, dict[Result, C
     lower, higher = (
         Count(patients=side[at][0], events=side[at][1]) for side, at in zip(cells, thresholds, strict=True)
     )
-    counts: dict[Result, Count] = {SIDES[0]: lower, SIDES[1]: higher, "ambiguous": record.assessed - lower - higher}
+    counts: dict[Result, Count] = {
+        VERDICTS[0]: lower,
+        VERDICTS[1]: higher,
+        "ambiguous": record.assessed - lower - higher,
+    }
     return Rule(k=rule.k, thresholds=thresholds), counts
 
 
@@ -50,7 +54,7 @@ def track_record(
     if validation is None or not 1 <= rule.k <= len(validation.overall.grid):
         return None
     records = [(name, record) for name, record in validation.groups.items() if name == group]
-    matter = [SIDES.index(verdict)] if verdict in SIDES else [0, 1]
+    matter = [VERDICTS.index(verdict)] if verdict in VERDICTS else [0, 1]
     candidates = []
     for name, record in [*records, (None, validation.overall)]:
         mixed = record.with_unassessed and verdict == "ambiguous"

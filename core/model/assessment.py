@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,14 +14,12 @@ from ..clinical.reading import read_patients
 from ..clinical.wording import joined, no_text
 from ..consensus.rule import NO_VERDICT, Rule
 from ..errors import InputError
+from ..evaluation.schema import VERDICTS
 from ..explain.contributions import Contributions
 from ..explain.patterns import Matches
 from . import reasons
 from .risk_model import RiskModel
 
-Status = Literal["accepted", "ambiguous", "insufficient", "unfamiliar", "invalid"]
-STATUSES: tuple[Status, ...] = ("accepted", "ambiguous", "insufficient", "unfamiliar", "invalid")
-VERDICTS = ("lower_risk", "higher_risk")
 RISK_DECIMALS = 6  # fine enough for the contributions to add up at a risk of 0.1% or 99.9%
 
 
@@ -31,9 +29,9 @@ class Assessments:
 
     patients: Patients
     rule: Rule
-    status: np.ndarray
+    status: np.ndarray  # accepted, ambiguous, insufficient, unfamiliar or invalid
     verdict: np.ndarray
-    doubt: np.ndarray  # for an ambiguous patient, which `reasons.Doubt`
+    doubt: np.ndarray  # for an ambiguous patient, what `reasons.doubts` says
     risk: np.ndarray
     risk_low: np.ndarray
     risk_high: np.ndarray

@@ -1,7 +1,5 @@
 """Why there is a verdict, or why not, in words. Each function gives one text for each row it is handed."""
 
-from typing import Literal
-
 import numpy as np
 
 from ..clinical.display import format_value
@@ -12,7 +10,6 @@ from ..consensus.quorum import Quorum, judged_columns
 from ..consensus.rule import NEVER, NO_VERDICT, Rule
 from ..consensus.votes import Votes
 
-Doubt = Literal["intermediate", "split", "unknowns", "withheld"]
 SIDES = ("lower", "higher")
 NOT_LOW = "This does not mean low risk"
 NAMED_VALUES = 3
@@ -30,7 +27,7 @@ def for_accepted(votes: Votes, rule: Rule, verdicts: np.ndarray) -> np.ndarray:
 
 
 def doubts(votes: Votes, rule: Rule) -> np.ndarray:
-    """Which `Doubt` keeps each of these ambiguous patients from a verdict."""
+    """What keeps each of these ambiguous patients from a verdict: unknowns, split, withheld or intermediate."""
     withheld = rule.applied(votes.cardiac)[np.arange(len(votes)), votes.pooled.argmax(axis=1)] >= NEVER
     kinds = [rule.decide(votes.members, votes.cardiac) != NO_VERDICT, _counts(votes, rule).any(axis=1), withheld]
     return np.select(kinds, ["unknowns", "split", "withheld"], "intermediate").astype(object)

@@ -9,7 +9,7 @@ from html import escape
 
 import streamlit as st
 
-from core.model.assessment import VERDICTS
+from core.evaluation.schema import VERDICTS
 from core.paths import ASSETS
 from core.worklist.order import Sort
 from core.worklist.rows import Row

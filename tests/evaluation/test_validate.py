@@ -20,14 +20,14 @@ from core.evaluation.report.html import as_html
 from core.evaluation.report.summary import as_lines, summary
 from core.evaluation.report.targets import MET, NEAR, SHORT, UNKNOWN, finding_of, judge
 from core.evaluation.report.whole import all_sections
-from core.evaluation.schema import BOOSTING, LOGISTIC, SIDES, Estimate, Validation
+from core.evaluation.schema import BOOSTING, LOGISTIC, VERDICTS, Estimate, Validation
 from core.evaluation.track_record import THRESHOLDS, stored_counts, track_record
 from core.privacy import SMALLEST_GROUP
 
 FIELDS = tuple(field for field in BEDSIDE_FIELDS if field.name in ("age", "sex", "icu_type", "troponin_t"))
 UNITS = [option.name for option in FIELDS[2].options]
 RULE, FOLD_RULES = Rule(k=3, thresholds=(0.81, 0.56)), [Rule(k=3, thresholds=(at, 0.56)) for at in (0.77, 0.83)]
-RESULTS = (*SIDES, "ambiguous")
+RESULTS = (*VERDICTS, "ambiguous")
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +69,7 @@ def slow_count(case, found, result):
         rule = FOLD_RULES[int(case.in_second[row])] if found.nested else found.rule
         support = [sorted(1 - risk for risk in risks)[-rule.k], sorted(risks)[-rule.k]]
         side = int(support[1] > support[0])
-        own = SIDES[side] if support[side] > rule.thresholds[side] else "ambiguous"
+        own = VERDICTS[side] if support[side] > rule.thresholds[side] else "ambiguous"
         if case.votes.insufficient[row] or case.votes.unfamiliar[row]:
             own = "ambiguous" if found.with_unassessed else None
         if own == result and found.group in (None, UNITS[int(case.cohort.values[row, 2])]):
@@ -99,7 +99,7 @@ def test_a_track_record_falls_back_and_says_so():
     assert (between.rule.thresholds[0], between.nested, between.exact) == (0.7, False, False)
     assert track_record(validation, Rule(k=3, thresholds=(0.7, NEVER)), "higher_risk") is None
     stricter = Rule(k=3, thresholds=(0.7, 0.6), cardiac=(0.8, 0.6))
-    assert [track_record(validation, stricter, side).exact for side in SIDES] == [False, True]
+    assert [track_record(validation, stricter, side).exact for side in VERDICTS] == [False, True]
     assert track_record(None, RULE, "ambiguous") is None
 
 

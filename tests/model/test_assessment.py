@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from core.consensus.next_measurement import next_measurement
 from core.consensus.rule import NEVER, Rule
 from core.errors import InputError
-from core.model.assessment import STATUSES, assess
+from core.model.assessment import assess
 from core.model.summary import summarise
 
 # fmt: off
@@ -55,7 +55,7 @@ def test_a_ph_below_any_in_the_cohort_is_still_a_real_patient(model):
 def test_the_examples_show_every_status_and_every_kind_of_doubt(model):
     found = [assess(model, example.values) for example in model.examples]
     assert [one.status[0] for one in found] == [example.status for example in model.examples]
-    assert {one.status[0] for one in found} == set(STATUSES)
+    assert {one.status[0] for one in found} == {"accepted", "ambiguous", "insufficient", "unfamiliar", "invalid"}
     kinds = {one.verdict[0] + one.doubt[0] for one in found}
     assert kinds == {"", "lower_risk", "higher_risk", "split", "intermediate", "unknowns"}
     for one in found:

@@ -17,7 +17,7 @@ from core.cohorts.any_table import load_cohort
 from core.cohorts.output import csv_bytes
 from core.consensus.fitting import Recipe, fit_quorum
 from core.errors import InputError
-from core.model.assessment import STATUSES, assess
+from core.model.assessment import assess
 from core.model.examples import make_examples
 from core.model.risk_model import Provenance, RiskModel
 from core.worklist.opening import opened_row
@@ -172,7 +172,7 @@ def test_the_template_reads_back_in_its_own_units(model, system):
 
 
 def test_the_fictional_ward_shows_every_status(results):
-    assert set(results.assessed.status) == set(STATUSES)
+    assert set(results.assessed.status) == {"accepted", "ambiguous", "insufficient", "unfamiliar", "invalid"}
     assert sum(results.ordering.counts().values()) == WARD_SIZE
 
 

@@ -2,7 +2,7 @@
 
 from ...cohorts.cohort import Study
 from ...privacy import SMALLEST_GROUP
-from ..schema import SIDES, Performance, Validation
+from ..schema import VERDICTS, Performance, Validation
 from .blocks import Block, Heading, Table, Text
 from .summary import shortfalls
 from .targets import FLAG_RULE, NEAR, SHORT, UNKNOWN, finding_of, group_checks
@@ -12,7 +12,7 @@ from .wording import TOO_FEW, cell, percentage, thousandths
 def _row(group: Performance, study: Study) -> list[str]:
     checks, count = group_checks(group), group.count
     cells = [f"{c.finding[0]} {c.measured}" if c.finding in (SHORT, NEAR) else c.measured for c in checks]
-    for index, side in enumerate(SIDES):
+    for index, side in enumerate(VERDICTS):
         cells[index] += f"\n{group.verdicts[side].patients:,} verdicts" if side in group.verdicts else ""
     return [
         f"{group.name}\n{count.patients:,} patients\n{percentage(count.events / count.patients)} {study.event}",

@@ -7,7 +7,7 @@ from ...clinical.wording import listed
 from ...cohorts.cohort import Study
 from ...consensus.rule import NEVER
 from ..robustness.schema import Robustness
-from ..schema import SIDES, Count, Measure, Performance, Scores, Validation
+from ..schema import VERDICTS, Count, Measure, Performance, Scores, Validation
 from .blocks import Text
 from .targets import MET, NEAR, SHORT, UNKNOWN, all_checks, finding_of, group_checks
 from .wording import hundredths, in_line, in_sentence, per_hundred, percentage, span, thousandths
@@ -58,7 +58,7 @@ def _verdicts(validation: Validation, study: Study) -> str:
             missed = lower.events / figures.count.events
             text += f" Of all who {study.event}, {missed:.0%} had been called lower risk."
     own = validation.rule.thresholds
-    never = [side.replace("_", "-") for side, at in zip(SIDES, own, strict=True) if at >= NEVER]
+    never = [side.replace("_", "-") for side, at in zip(VERDICTS, own, strict=True) if at >= NEVER]
     if not never:
         return text
     differs = any(rule.thresholds[side] < NEVER <= at for rule in validation.fold_rules for side, at in enumerate(own))

@@ -5,10 +5,10 @@ from ...cohorts.cohort import Study
 from ...consensus.rule import Rule
 from ...privacy import SMALLEST_GROUP
 from ..bootstrap import wilson
-from ..schema import SIDES, Count, Validation
+from ..schema import VERDICTS, Count, Validation
 from ..track_record import THRESHOLDS, stored_counts
 from .blocks import Block, Chart, Charts, Heading, Table, Text
-from .wording import NOT_SHOWN, SIDE_NAMES, cell, in_line, percentage, rule_text
+from .wording import NOT_SHOWN, cell, in_line, percentage, rule_text
 
 STATUS_NAMES = {
     "accepted": "Accepted\na verdict",
@@ -21,16 +21,16 @@ STATUS_NAMES = {
 def _verdict_counts(validation: Validation, rule: Rule) -> tuple[Count, Count, str]:
     """The patients with each verdict, and a sentence on which rule they really stand for."""
     members, default = len(validation.overall.grid), validation.overall.default
-    if rule == validation.rule and all(side in default for side in SIDES):
+    if rule == validation.rule and all(side in default for side in VERDICTS):
         text = f"This is the default rule. {rule_text(rule, members)}"
         if validation.design == "cross_validation":
             text += " For these figures, the thresholds were chosen afresh in each fold."
-        return default[SIDES[0]], default[SIDES[1]], text
+        return default[VERDICTS[0]], default[VERDICTS[1]], text
     stored, counts = stored_counts(validation.overall, rule)
     text = rule_text(stored, members) + " The same limits hold for cardiac patients." * bool(validation.rule.cardiac)
     if stored != rule:
         text = f"Counts are not kept for this setting, so these are for the nearest one. {text}"
-    return counts[SIDES[0]], counts[SIDES[1]], text
+    return counts[VERDICTS[0]], counts[VERDICTS[1]], text
 
 
 def _fates(validation: Validation, study: Study, lower: Count, higher: Count) -> list[Block]:
@@ -94,12 +94,12 @@ def rule_section(validation: Validation, study: Study, rule: Rule) -> list[Block
     right = lower.patients - lower.events + higher.events
     coverage, accuracy = wilson(given, everyone.patients), wilson(right, given) if given else None
     if (figures := validation.performance).coverage and figures.verdicts == dict(
-        zip(SIDES, (lower, higher), strict=True)
+        zip(VERDICTS, (lower, higher), strict=True)
     ):
         coverage, accuracy = figures.coverage, figures.accuracy
     text = f"{in_line(coverage, percentage)} of all {everyone.patients:,} patients got a verdict"
     text += f", and {in_line(accuracy, percentage)} of the verdicts were right." if accuracy else "."
-    counts = {SIDE_NAMES[SIDES[0]]: lower, SIDE_NAMES[SIDES[1]]: higher, "No verdict": everyone - lower - higher}
+    counts = {"Lower risk": lower, "Higher risk": higher, "No verdict": everyone - lower - higher}
     return [
         Text(described),
         Text(text),

@@ -9,7 +9,6 @@ from ..schema import BOOSTING, Count, Estimate
 
 NOT_SHOWN = "–"
 TOO_FEW = "A dash stands where too few patients are behind a figure."
-SIDE_NAMES = {"lower_risk": "Lower risk", "higher_risk": "Higher risk"}
 Style = Callable[[float], str]
 
 
