@@ -20,6 +20,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, KeepInFrame, Paragraph, Table
 
 from .charts.style import NEUTRAL, RAISES
+from .notice import NOTICE
 from .paths import ASSETS
 
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
@@ -28,7 +29,6 @@ for _font in (REGULAR, BOLD):
 
 MARGIN = 16 * mm
 WIDTH, HEIGHT = A4[0] - 2 * MARGIN, A4[1] - 2 * MARGIN
-NOTICE = "RiskQuorum is research software, not a certified medical device."
 
 Style = Literal["title", "result", "heading", "body", "strong", "alert", "cell", "cell_strong", "small"]
 STYLES: dict[Style, ParagraphStyle] = {

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from core.errors import InputError
+from core.notice import NOTICE
 from core.paths import ASSETS
 from pages.widgets.basics import plain, settings
 from pages.widgets.sign_in import require_sign_in
 from pages.widgets.stale_widgets import forget_stale_widgets
 
-NOTICE = "RiskQuorum is research software, not a certified medical device."
 SELF_CHECK = ("public/self_check.py", "Diabetes self-check", "self-check")
 TOUR = ("demo/tour.py", "Tour", "tour")
 PAGES = [

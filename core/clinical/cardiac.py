@@ -6,6 +6,9 @@ from .field import Field
 
 CARDIAC_PATIENTS = "in coronary care or with a raised troponin"
 RAISED_TROPONIN = {"troponin_t": 0.1, "troponin_i": 1.0}  # ng/mL
+RAISED_TROPONIN_MEANS = (
+    "Raised troponin is T of {troponin_t} ng/mL or more, or I of {troponin_i} ng/mL or more.".format(**RAISED_TROPONIN)
+)
 
 
 def raised_troponin(fields: tuple[Field, ...], values: np.ndarray) -> np.ndarray:

@@ -18,8 +18,8 @@ from ..privacy import SMALLEST_GROUP
 from .field_file import Description
 from .inference import MOSTLY_READABLE, Inferred, infer_field
 from .mimic.fields import MIMIC_FIELDS
+from .physionet.table import SUMMARIES
 
-SUMMARIES = ("first", "last", "lowest", "highest", "mean")
 _CODES = (Option(name="0", label="Code 0"), Option(name="1", label="Code 1"))
 
 

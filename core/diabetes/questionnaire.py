@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..clinical.bedside import BEDSIDE_FIELDS
+from ..clinical.bedside import BEDSIDE
 from ..clinical.cells import read_numbers
 from ..clinical.field import YES_NO, Field, Option, Unit
 from ..clinical.headers import match_columns
@@ -13,7 +13,6 @@ from ..clinical.reading import read_patients
 from ..clinical.wording import joined, listed, no_text
 from .findrisc import AGE, BMI, ITEMS, WAIST, body_mass_index, points
 
-_BEDSIDE = {field.name: field for field in BEDSIDE_FIELDS}
 _RELATIVES = (
     Option(name="none", label="None", spellings=("no", "n")),
     Option(name="second_degree", label="Grandparent, aunt, uncle or first cousin", spellings=("2nd degree",)),
@@ -22,19 +21,19 @@ _RELATIVES = (
 BMI_RANGE = (10, 100)
 # The first nine are in the order of ITEMS.
 QUESTIONNAIRE = (
-    _BEDSIDE["age"],
-    _BEDSIDE["sex"],
+    BEDSIDE["age"],
+    BEDSIDE["sex"],
     Field(name="bmi", label="Body mass index", decimals=1, limits=BMI_RANGE,
           units=(Unit(name="kg/m²", spellings=("kg/m2", "kg/m^2")),)),
-    Field(name="waist", label="Waist", units=_BEDSIDE["height"].units, limits=(50, 250),
+    Field(name="waist", label="Waist", units=BEDSIDE["height"].units, limits=(50, 250),
           aliases=("waist_circumference",)),
     Field(name="active", label="Active 30 minutes a day", options=YES_NO, aliases=("physical_activity",)),
     Field(name="vegetables", label="Vegetables or fruit daily", options=YES_NO),
     Field(name="bp_medication", label="Blood-pressure medicine", options=YES_NO),
     Field(name="high_glucose", label="High blood sugar ever", options=YES_NO),
     Field(name="family_history", label="Relative with diabetes", options=_RELATIVES),
-    _BEDSIDE["height"],
-    _BEDSIDE["weight"],
+    BEDSIDE["height"],
+    BEDSIDE["weight"],
 )  # fmt: skip
 FIELDS = {field.name: field for field in QUESTIONNAIRE}
 HEIGHT, WEIGHT = len(ITEMS), len(ITEMS) + 1

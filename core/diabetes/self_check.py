@@ -11,7 +11,6 @@ from ..clinical.wording import listed
 from ..errors import InputError
 from .changes import CHANGEABLE, plans
 from .findrisc import (
-    ACTIVE,
     BMI,
     BMI_LIMITS,
     HIGH_GLUCOSE,
@@ -20,7 +19,6 @@ from .findrisc import (
     MOST_POINTS,
     SEX,
     TOP_SCORE,
-    VEGETABLES,
     WAIST,
     Level,
     level_of,
@@ -135,7 +133,7 @@ def self_check(values: np.ndarray, length: Unit, mass: Unit) -> SelfCheck:
 
 
 def _no_small_change(earned: np.ndarray) -> str:
-    if not earned[[BMI, WAIST, ACTIVE, VEGETABLES]].any():
+    if not earned[list(CHANGEABLE)].any():
         return "Your points come from things that you cannot change. Keeping up your habits still protects you."
     return (
         "No small change would move you down a level. Daily activity, healthy food and losing any extra weight "

@@ -6,12 +6,13 @@ import numpy as np
 
 from ..cohorts.cohort import Cohort
 from ..consensus.quorum import Quorum
-from ..evaluation.baselines import LINEAR_SVM, LOGISTIC, fit_logistic, fit_svm
+from ..evaluation.baselines import fit_logistic, fit_svm
+from ..evaluation.schema import CONSENSUS, LINEAR_SVM, LOGISTIC
 from ..progress import Progress, silent
 from .agreement import mean_correlation
 from .checks import contributions, log_odds, randomisation_check, reset_check
 from .jacobians import Steps
-from .rankings import CONSENSUS, SHAP, Ranking, Rankings
+from .rankings import SHAP, Ranking, Rankings
 from .subset_figures import rounded
 
 STEP = "Ranking the inputs"

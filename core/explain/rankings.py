@@ -5,7 +5,7 @@ import numpy as np
 from ..clinical.field import Record
 from .jacobians import Steps
 
-CONSENSUS, SHAP = "Consensus", "SHAP"
+SHAP = "SHAP"
 LEAST_RESET_RATIO = 1.25
 MOST_RANDOMISED_CORRELATION = 0.5
 

@@ -11,9 +11,9 @@ from ...cohorts.physionet.table import SUMMARIES
 from ...explain.agreement import signed_overlap
 from ...explain.jacobians import Steps
 from ...explain.ranking_study import MOST_EXPLAINED, MOST_ROWS, linear_slopes, ranking_of
-from ...explain.rankings import CONSENSUS
 from ...explain.subsets import find_patterns
 from ..report.blocks import Table
+from ..schema import CONSENSUS
 from .protocol import Trial
 from .report import Experiment
 

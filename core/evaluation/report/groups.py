@@ -1,5 +1,6 @@
 """Each subgroup's figures, flagged where they miss a target."""
 
+from ...clinical.cardiac import RAISED_TROPONIN_MEANS
 from ...cohorts.cohort import Study
 from ...privacy import SMALLEST_GROUP
 from ..schema import VERDICTS, Performance, Validation
@@ -33,6 +34,6 @@ def subgroup_section(validation: Validation, study: Study) -> list[Block]:
     rule = f"{FLAG_RULE} Chance alone flags ✕ about 1 in 40 figures that just meet a target; there are {checks} here."
     notes = TOO_FEW
     if any("troponin" in group.name.lower() for group in groups):
-        notes = f"Raised troponin is T of 0.1 ng/mL or more, or I of 1.0 ng/mL or more. {notes}"
+        notes = f"{RAISED_TROPONIN_MEANS} {notes}"
     table = Table("Subgroups", header, [_row(group, study) for group in (*groups, validation.performance)])
     return [Heading("Subgroups"), Text(rule, shortfalls(groups)), table, Text(notes)]

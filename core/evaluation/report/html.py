@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from html import escape
 
+from ...notice import NOTICE
 from .blocks import Block, Charts, Heading, Table, Text
 
-NOTICE = "RiskQuorum is research software, not a certified medical device."
 STYLE = """
 .rq-text { max-width: 62rem; margin: 0 0 .5rem; overflow-wrap: anywhere }
 .rq-table { overflow-x: auto; margin-bottom: .75rem }

@@ -1,0 +1,3 @@
+"""What the dashboard and every report say once."""
+
+NOTICE = "RiskQuorum is research software, not a certified medical device."
