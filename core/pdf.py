@@ -50,15 +50,10 @@ def text(words: str, style: Style = "body") -> Paragraph:
     return Paragraph(escape(words), STYLES[style])
 
 
-def table(
-    rows: Sequence[Sequence[str | Flowable]], shares: Sequence[float], header: bool = True, width: float = WIDTH
-) -> Table:
-    """A ruled table whose columns take these `shares` of the width."""
+def table(rows: Sequence[Sequence[str | Flowable]], shares: Sequence[float], width: float = WIDTH) -> Table:
+    """A ruled table under a bold first row. Its columns take these `shares` of the width."""
     cells = [
-        [
-            text(cell, "cell_strong" if header and not index else "cell") if isinstance(cell, str) else cell
-            for cell in row
-        ]
+        [text(cell, "cell" if index else "cell_strong") if isinstance(cell, str) else cell for cell in row]
         for index, row in enumerate(rows)
     ]
     rules = [
@@ -83,12 +78,12 @@ def bar(length: float, colour: str = RAISES) -> Drawing:
     return Drawing(length, 8, Rect(0, 0, length, 8, fillColor=HexColor(colour), strokeColor=None))
 
 
-def hundred_dots(affected: int, colour: str = RAISES) -> Drawing:
+def hundred_dots(affected: int) -> Drawing:
     """A risk as 100 dots, the affected ones solid, so that it survives a black-and-white printer."""
     step = 10
     drawing = Drawing(20 * step, 5 * step)
     for index in range(100):
-        fill = HexColor(colour) if index < affected else None
+        fill = HexColor(RAISES) if index < affected else None
         x, y = (index % 20 + 0.5) * step, (4.5 - index // 20) * step
         drawing.add(Circle(x, y, 3.6, fillColor=fill, strokeColor=fill or HexColor(NEUTRAL), strokeWidth=0.6))
     return drawing

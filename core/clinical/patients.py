@@ -34,6 +34,6 @@ class Patients:
             field_problems={name: why[rows] for name, why in self.field_problems.items()},
         )
 
-    def invalid_fields(self, row: int = 0) -> dict[str, str]:
-        """The name of each invalid field of one patient, and why."""
-        return {name: why[row] for name, why in self.field_problems.items() if why[row]}
+    def invalid_fields(self) -> dict[str, str]:
+        """The name of each invalid field of the first patient, and why."""
+        return {name: why[0] for name, why in self.field_problems.items() if why[0]}

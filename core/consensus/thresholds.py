@@ -32,7 +32,7 @@ def _margin(hits: np.ndarray, count: np.ndarray | int, target: float) -> np.ndar
     return (hits - target * count) / np.sqrt(np.maximum(count, 1) * target * (1 - target))
 
 
-def _group_thresholds(votes: Votes, outcome: np.ndarray, k: int, targets: Targets) -> np.ndarray:
+def _group_thresholds(votes: Votes, outcome: np.ndarray, k: int) -> np.ndarray:
     """(2,) the lowest thresholds at which each verdict meets its target in one group.
 
     A group has too few verdicts to count errors at every threshold, so they are expected from risks that have been
@@ -42,7 +42,7 @@ def _group_thresholds(votes: Votes, outcome: np.ndarray, k: int, targets: Target
     scale, offset = fit_calibration(logits[:, None], outcome)
     beyond = votes.firm[:, k - 1, :, None] > GRID
     hits = (softmax(logits * scale + offset)[..., None] * beyond).sum(axis=0)
-    return GRID[(hits >= np.array(targets.right)[:, None] * beyond.sum(axis=0)).argmax(axis=1)]
+    return GRID[(hits >= np.array(TARGETS.right)[:, None] * beyond.sum(axis=0)).argmax(axis=1)]
 
 
 def cardiac_floor(calibration_votes: Votes, outcome: np.ndarray, groups: np.ndarray, k: int) -> np.ndarray:
@@ -50,13 +50,11 @@ def cardiac_floor(calibration_votes: Votes, outcome: np.ndarray, groups: np.ndar
     floor = np.zeros(calibration_votes.firm.shape[-1])
     for rows in groups.T & calibration_votes.answerable:
         if len(floor) == 2 and rows.sum() >= SMALLEST_CARDIAC_GROUP:
-            floor = np.maximum(floor, _group_thresholds(calibration_votes.take(rows), outcome[rows], k, TARGETS))
+            floor = np.maximum(floor, _group_thresholds(calibration_votes.take(rows), outcome[rows], k))
     return floor
 
 
-def choose_rule(
-    calibration_votes: Votes, outcome: np.ndarray, k: int, floor: np.ndarray | float = 0, targets: Targets = TARGETS
-) -> Rule:
+def choose_rule(calibration_votes: Votes, outcome: np.ndarray, k: int, floor: np.ndarray | float = 0) -> Rule:
     """A class whose verdicts cannot meet their own target gets the threshold NEVER.
 
     With two classes, the pair is the one whose narrowest margin over all four targets is widest, since that pair is
@@ -67,7 +65,7 @@ def choose_rule(
     support[calibration_votes.cardiac[:, None] & (support <= floor)] = 0
     classes = support.shape[1]
     choices = []
-    for label, target in enumerate(targets.right if classes == 2 else [targets.accuracy] * classes):
+    for label, target in enumerate(TARGETS.right if classes == 2 else [TARGETS.accuracy] * classes):
         beyond = support[:, label, None] > GRID
         count, hits = beyond.sum(axis=0), beyond[outcome == label].sum(axis=0)
         margin = _margin(hits, count, target)
@@ -82,7 +80,7 @@ def choose_rule(
 
     lower, higher = choices[0][:, :, None], choices[1][:, None, :]
     count, hits = lower[1:3] + higher[1:3]
-    overall = np.minimum(_margin(count, len(outcome), targets.coverage), _margin(hits, count, targets.accuracy))
+    overall = np.minimum(_margin(count, len(outcome), TARGETS.coverage), _margin(hits, count, TARGETS.accuracy))
     narrowest = np.minimum(overall, np.minimum(lower[3], higher[3]))
     # Where one verdict's margin is the narrowest, the other's threshold is free: it then answers the most patients.
     row, column = np.unravel_index((narrowest + 1e-9 * count).argmax(), narrowest.shape)

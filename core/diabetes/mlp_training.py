@@ -1,4 +1,4 @@
-"""Training GPA's first layer. The only module of the self-check that needs torch."""
+"""Training GPA's first layer, and handing it over as NumPy arrays so that serving needs no torch."""
 
 from itertools import pairwise
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +23,7 @@ from .schema import BOOSTING, CLUSTERED_SVM, LINEAR_SVM, LOGISTIC
 TUNING_FOLDS = 3
 MOST_TUNING_ROWS = 10_000
 CLUSTERS = 10
+PULL = 5  # how strongly each cluster's weights are drawn toward the shared ones
 Inputs: TypeAlias = np.ndarray | sparse.csr_matrix
 
 
@@ -32,7 +33,6 @@ class Linear:
 
     coefficients: np.ndarray  # (columns,); `coefficients @ encoder.membership` sums them by field
     intercept: float
-    strength: float  # the C that tuning chose
     scaling: tuple[float, float] = (1.0, 0.0)
 
     def score(self, inputs: Inputs) -> np.ndarray:
@@ -45,7 +45,7 @@ class Linear:
 def _fit(make: Callable, strength: float, inputs: Inputs, outcome: np.ndarray) -> Linear:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         fitted = make(C=strength).fit(inputs, outcome)
-    return Linear(fitted.coef_[0], float(fitted.intercept_[0]), strength)
+    return Linear(fitted.coef_[0], float(fitted.intercept_[0]))
 
 
 def _trial_scores(
@@ -82,7 +82,7 @@ def fit_svm(training_inputs: Inputs, outcome: np.ndarray, seed: int = 0) -> Line
     best = np.argmax([roc_auc_score(truth, score) for score in scores])
     platt = LogisticRegression(C=100).fit(scores[best][:, None], truth)
     final = _fit(make, strengths[best], training_inputs, outcome)
-    return Linear(final.coefficients, final.intercept, final.strength, (platt.coef_[0, 0], platt.intercept_[0]))
+    return replace(final, scaling=(platt.coef_[0, 0], platt.intercept_[0]))
 
 
 def with_cluster_copy(inputs: np.ndarray, cluster: np.ndarray, clusters: int, pull: float) -> sparse.csr_matrix:
@@ -101,17 +101,16 @@ class ClusteredSvm:
 
     clusters: KMeans
     linear: Linear
-    pull: float
 
     def joined(self, inputs: np.ndarray) -> sparse.csr_matrix:
-        return with_cluster_copy(inputs, self.clusters.predict(inputs), self.clusters.n_clusters, self.pull)
+        return with_cluster_copy(inputs, self.clusters.predict(inputs), self.clusters.n_clusters, PULL)
 
 
-def fit_clustered_svm(training_inputs: np.ndarray, outcome: np.ndarray, seed: int = 0, pull: float = 5) -> ClusteredSvm:
+def fit_clustered_svm(training_inputs: np.ndarray, outcome: np.ndarray, seed: int = 0) -> ClusteredSvm:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer distinct rows than clusters
         clusters = KMeans(min(CLUSTERS, len(outcome)), n_init=1, random_state=seed).fit(training_inputs)
-    joined = with_cluster_copy(training_inputs, clusters.labels_, clusters.n_clusters, pull)
-    return ClusteredSvm(clusters, fit_svm(joined, outcome, seed), pull)
+    joined = with_cluster_copy(training_inputs, clusters.labels_, clusters.n_clusters, PULL)
+    return ClusteredSvm(clusters, fit_svm(joined, outcome, seed))
 
 
 def boosting_risks(training: Cohort, held_out_values: np.ndarray, seed: int = 0) -> np.ndarray:

@@ -30,7 +30,6 @@ FORMAT = 1
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 # The attribute of RiskModel, which also names the file, and its type.
 SECTIONS: dict[str, type[Record]] = {
-    # One line each.
     "patterns": Patterns,
     "rankings": Rankings,
     "validation": Validation,

@@ -67,6 +67,7 @@ def lines(trial: Trial) -> Experiment:
         rows.append((name, rate(agreed), rate(np.isfinite(boundaries).sum(axis=1) > 0)))
         figures[f"{name}: the first pair"] = line_chart(POSITIONS, votes[0], trial.quorum.rule)
     header = ("Line", "Points where all five agree", "Lines on which a member changes class")
+    # `boundaries` are now the last kind's: those between opposite classes.
     low, median, high = np.quantile(boundaries, (0.25, 0.5, 0.75))
     return Experiment(
         title,

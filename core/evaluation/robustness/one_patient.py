@@ -19,6 +19,7 @@ from .lines import POSITIONS, crossings
 SIZE_STEP = 0.05
 SIZES = SIZE_STEP * np.arange(21)
 BLANKINGS = 200
+NAMED_DIFFERENCES = 3
 RESULTS = {0: "lower risk", 1: "higher risk", NO_VERDICT: "no verdict"}
 
 
@@ -107,13 +108,13 @@ class Sweep:
         return Table("The values that moved", ("Value", "Given", "After the attack"), rows)
 
 
-def partner_text(quorum: Quorum, patient: Patients, partner: np.ndarray, most: int = 3) -> str:
+def partner_text(quorum: Quorum, patient: Patients, partner: np.ndarray) -> str:
     """The other patient's result, and the values in which they differ most, weighted by influence."""
     own, other = quorum.complete_inputs(np.stack([patient.values[0], partner]))
     weight = np.abs(own - other) @ quorum.encoder.membership * quorum.influence * ~np.isnan(partner)
     values = [
         f"{patient.fields[index].label} ({format_value(patient.fields[index], partner[index], patient.units[index])})"
-        for index in np.argsort(-weight)[:most]
+        for index in np.argsort(-weight)[:NAMED_DIFFERENCES]
         if weight[index] > 0
     ]
     result = result_text(quorum.vote(partner[None]), quorum.rule, 0)
