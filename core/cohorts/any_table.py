@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from ..clinical.cells import distinct_texts, is_blank, read_numbers
+from ..clinical.cells import read_numbers
 from ..clinical.field import Field
 from ..clinical.headers import ROW_PROBLEM, ColumnMatch, is_reserved, match_columns, name_key
 from ..clinical.reading import read_patients
@@ -18,15 +18,15 @@ from ..errors import InputError
 from .cohort import Cohort, Study, study_path
 from .columns import find_column, matching_columns, read_names, with_text_headers
 from .field_file import FieldFile, read_field_file
-from .inference import is_named_as_patient, why_uninformative
+from .inference import why_uninformative
 from .leaks import how_it_leaks
 from .outcome import read_outcome
+from .patient_ids import patient_column, patient_numbers
 from .site_fields import site_fields, unused_columns, with_conditions_met
 from .table import read_table
 
 FEWEST_EVENTS = 30
 SAVED_STUDY_OUTCOME = "died_1y"  # the column that a saved description words
-MOST_ROWS_PER_PATIENT = 20  # on average; beyond that, a "hospital number" numbers the hospitals
 
 
 def load_cohort(
@@ -52,7 +52,7 @@ def load_cohort(
     else:
         names = read_names(names) if isinstance(names, Path) else names
         table, saved = read_table(source, expected=[outcome, "id", "age"], names=names), _saved_study(Path(source))
-    outcome, patient_id = find_column(table, outcome), _patient_column(table, patient_id)
+    outcome, patient_id = find_column(table, outcome), patient_column(table, patient_id)
     died = read_outcome(table[outcome], event)
     _check_events(died[~np.isnan(died)], outcome, FEWEST_EVENTS)
     if outcome != SAVED_STUDY_OUTCOME:
@@ -111,7 +111,7 @@ def cohort_for(
 ) -> Cohort:
     """The table read with a model's own fields. `study.left_out` counts this table's rows, not the model's."""
     table = with_text_headers(table)
-    outcome, patient_id = find_column(table, outcome), _patient_column(table, patient_id)
+    outcome, patient_id = find_column(table, outcome), patient_column(table, patient_id)
     died = read_outcome(table[outcome], event)
     columns = match_columns([header for header in table.columns if header not in (outcome, patient_id)], fields)
     cohort = _cohort(table, outcome, died, fields, columns, patient_id, study.model_copy(update={"left_out": {}}))
@@ -158,7 +158,7 @@ def _cohort(
         patients.values,
         np.nan_to_num(died).astype(np.int64),
         study.model_copy(update={"left_out": left_out}),
-        _patient_numbers(table[patient_id]) if patient_id else None,
+        patient_numbers(table[patient_id]) if patient_id else None,
         np.column_stack(side_targets) if side_targets else None,
         comparators,
     )
@@ -172,28 +172,6 @@ def _saved_study(table: Path) -> Study:
         return Study.model_validate_json(path.read_bytes()) if path.is_file() else Study()
     except (ValidationError, OSError):
         raise InputError(f"{path.name} is damaged; build the cohort again, or delete that file.") from None
-
-
-def _patient_column(table: pd.DataFrame, asked: str | None) -> str | None:
-    """Unless one is asked for: `patient_id`, or else the column named like one that joins the most rows."""
-    by_key = {name_key(header): header for header in table.columns}
-    if asked or "patientid" in by_key:
-        return find_column(table, asked or by_key["patientid"])
-    patients = {
-        header: len(table) if (numbers := _patient_numbers(table[header])) is None else int(numbers.max()) + 1
-        for header in table.columns
-        if is_named_as_patient(header) or name_key(header) == "id"
-    }
-    likely = [header for header, count in patients.items() if count * MOST_ROWS_PER_PATIENT >= len(table)]
-    return min(likely, key=patients.__getitem__, default=None)
-
-
-def _patient_numbers(column: pd.Series) -> np.ndarray | None:
-    """None if no patient has two rows. A row without an identifier is a patient of its own."""
-    codes, texts = distinct_texts(column)
-    same = pd.factorize(np.array([None if is_blank(text) else text.strip() for text in texts], dtype=object))[0][codes]
-    numbers, distinct = pd.factorize(np.where(same < 0, -1 - np.arange(len(same)), same))
-    return numbers if len(distinct) < len(numbers) else None
 
 
 def _check_events(died: np.ndarray, outcome: str, fewest: int, warnings: Sequence[str] = ()) -> None:
