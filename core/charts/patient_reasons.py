@@ -3,7 +3,7 @@
 from html import escape
 
 from ..model.patient_reasons import ASSOCIATIONS, Reason, Reasons
-from ..model.summary import percent
+from ..model.wording import percent
 from .style import LOWERS, RAISES
 
 SHOWN_AT_FIRST = 10

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from ..consensus.rule import NO_VERDICT, Rule
 from ..consensus.votes import Votes
-from ..model.summary import threshold_risks, threshold_text
+from ..model.wording import threshold_risks, threshold_text
 from .style import DASHES, LOWERS, NEUTRAL, RAISES, SERIES, UNDECIDED, figure
 
 RESULT_MARKS = {

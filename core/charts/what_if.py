@@ -6,8 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..model.assessment import Assessments
-from ..model.summary import percent, threshold_risks, threshold_text
 from ..model.what_if import Curve
+from ..model.wording import percent, threshold_risks, threshold_text
 from .style import LOWERS, NEUTRAL, RAISES, UNDECIDED, figure
 
 

@@ -11,7 +11,8 @@ from ..clinical.patients import Patients
 from .findings import findings
 from .patient_reasons import ASSOCIATIONS, Reason, Reasons
 from .risk_model import RiskModel
-from .summary import NO_GROUNDS, RANGE_MEANS, Risk, Summary, limits, member_percent, member_vote, percent
+from .summary import NO_GROUNDS, RANGE_MEANS, Risk, Summary, limits
+from .wording import member_percent, member_vote, percent
 
 LEADING_REASONS = 6
 FEW_VALUES = 60  # up to so many stand in three columns, and more in five

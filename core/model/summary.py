@@ -8,13 +8,14 @@ from ..clinical.cardiac import CARDIAC_PATIENTS
 from ..clinical.wording import listed
 from ..cohorts.cohort import Study
 from ..consensus.next_measurement import next_measurement
-from ..consensus.rule import NEVER, Rule
+from ..consensus.rule import Rule
 from ..evaluation.schema import Result
 from ..evaluation.track_record import track_record
 from .assessment import Assessments
 from .findings import units_used
 from .patient_reasons import Reasons, patient_reasons
 from .risk_model import RiskModel
+from .wording import percent, rule_sentence, threshold_risks, threshold_text
 
 HEADLINES = {
     "lower_risk": "Lower risk",
@@ -31,42 +32,6 @@ NO_GROUNDS = "This result is never grounds for discharge or for limiting treatme
 AVERAGED = "Each figure is an average over the unknown values; a verdict must hold for all plausible ones."
 STRICTER = f" These stricter limits are for patients {CARDIAC_PATIENTS}, or whose ICU is not known."
 RANGE_MEANS = "The spread over the networks and any unknown values, not a confidence interval."
-
-
-def percent(risk: float, decimals: int = 0) -> str:
-    """Never 0% or 100%, since no risk is certain."""
-    step = 10.0**-decimals
-    if 100 * risk < step:
-        return f"<{step:.{decimals}f}%"
-    return f">{100 - step:.{decimals}f}%" if 100 * risk > 100 - step else f"{100 * risk:.{decimals}f}%"
-
-
-def threshold_risks(rule: Rule) -> tuple[float | None, float | None]:
-    """The risk that a member must be below to vote lower, and above to vote higher; None for a verdict never given."""
-    lower, higher = rule.thresholds
-    return None if lower >= NEVER else 1 - lower, None if higher >= NEVER else higher
-
-
-def threshold_text(risk: float) -> str:
-    return f"{round(100 * risk, 1):g}%"
-
-
-def rule_sentence(rule: Rule, members: int) -> str:
-    sides = [
-        f"no {side}-risk verdict is given" if risk is None else f"{side} risk if {word} {threshold_text(risk)}"
-        for side, word, risk in zip(("lower", "higher"), ("below", "above"), threshold_risks(rule), strict=True)
-    ]
-    return f"A verdict needs {rule.k} of {members} networks: {'; '.join(sides)}."
-
-
-def member_vote(risk: float, rule: Rule) -> str:
-    return "lower" if 1 - risk > rule.thresholds[0] else "higher" if risk > rule.thresholds[1] else "neither"
-
-
-def member_percent(risk: float, rule: Rule) -> str:
-    """With one more decimal where it would look equal to a threshold that it is beyond."""
-    on_a_threshold = any(edge is not None and percent(edge, 1) == percent(risk, 1) for edge in threshold_risks(rule))
-    return percent(risk, 2 if on_a_threshold else 1)
 
 
 def limits(study: Study) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ from ..clinical.reading import read_patients
 from ..consensus.rule import Rule
 from .assessment import Assessments, assess
 from .risk_model import RiskModel
-from .summary import percent
+from .wording import percent
 
 POINTS = 41
 

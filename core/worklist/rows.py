@@ -7,7 +7,8 @@ import numpy as np
 from ..model.assessment import Assessments
 from ..model.patient_reasons import patient_reasons
 from ..model.risk_model import RiskModel
-from ..model.summary import HEADLINES, percent
+from ..model.summary import HEADLINES
+from ..model.wording import percent
 
 LEADING_REASONS = 2  # in each direction
 

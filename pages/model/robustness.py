@@ -12,7 +12,7 @@ from core.evaluation.robustness.one_patient import own_rule
 from core.evaluation.robustness.schema import Robustness
 from core.model.assessment import Assessments, assess
 from core.model.risk_model import RiskModel
-from core.model.summary import rule_sentence
+from core.model.wording import rule_sentence
 from pages.model import robustness_live as live
 from pages.widgets.basics import plain
 from pages.widgets.current_patient import current_patient, patient_serial

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from core.model.assessment import assess
-from core.model.summary import percent
+from core.model.wording import percent
 
 STOPS = ["A verdict", "A split vote", "Nonsense", "Patterns", "What matters", "The evidence", "A self-check"]
 PAGES = ["Worklist", "Spectra", "Rankings", "Validation", "Robustness"]

@@ -19,8 +19,9 @@ from core.explain.contributions import Contributions, logit
 from core.model.assessment import assess
 from core.model.patient_reasons import patient_reasons
 from core.model.report import patient_report
-from core.model.summary import NO_GROUNDS, percent, rule_sentence, summarise
+from core.model.summary import NO_GROUNDS, summarise
 from core.model.what_if import change_sentence, risk_curve
+from core.model.wording import percent, rule_sentence
 
 MARKUP = '<b x="y">![x](http://127.0.0.1:9/x)'
 

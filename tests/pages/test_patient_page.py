@@ -8,7 +8,7 @@ from core.clinical.form import Form
 from core.clinical.reading import read_patients
 from core.model.assessment import assess
 from core.model.folder import save_model
-from core.model.summary import percent
+from core.model.wording import percent
 from core.paths import ROOT
 from core.serving.options import ServeOptions
 from pages.widgets.basics import settings

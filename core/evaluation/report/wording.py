@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ...clinical.cardiac import CARDIAC_PATIENTS
 from ...consensus.rule import NEVER, Rule
-from ...model.summary import rule_sentence, threshold_text
+from ...model.wording import rule_sentence, threshold_text
 from ..schema import BOOSTING, Count, Estimate
 
 NOT_SHOWN = "–"

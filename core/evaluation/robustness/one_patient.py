@@ -10,7 +10,7 @@ from ...clinical.wording import listed
 from ...consensus.quorum import Quorum
 from ...consensus.rule import NO_VERDICT, Rule
 from ...consensus.votes import Votes
-from ...model.summary import percent
+from ...model.wording import percent
 from ..report.blocks import Table
 from .attacks import Attack
 from .blanks import blanked
