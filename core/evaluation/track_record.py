@@ -22,10 +22,6 @@ class TrackRecord:
     exact: bool  # False where `rule` is not the one asked for
     with_unassessed: bool = False  # a few patients who were given no risk are counted among these ambiguous ones
 
-    @property
-    def per_hundred(self) -> int:
-        return round(100 * self.events / self.patients)
-
 
 def nearest(thresholds: tuple[float, ...], wanted: float) -> float:
     """NEVER stands only for itself, unless nothing else is there."""

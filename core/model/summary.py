@@ -15,7 +15,7 @@ from .assessment import Assessments
 from .findings import units_used
 from .patient_reasons import Reasons, patient_reasons
 from .risk_model import RiskModel
-from .wording import percent, rule_sentence, threshold_risks, threshold_text
+from .wording import per_hundred, percent, rule_sentence, threshold_risks, threshold_text
 
 HEADLINES = {
     "lower_risk": "Lower risk",
@@ -121,7 +121,7 @@ def _track_record(model: RiskModel, result: Assessments) -> str:
         return "Too few test patients had this result to give one." if model.validation else ""
     got = "no verdict" if kind == "ambiguous" else f"a {kind.replace('_', '-')} verdict"
     where = f"; {field.label}: {group.label if group and record.group else 'any'}" if field else ""
-    count = "fewer than 1" if record.events and not record.per_hundred else record.per_hundred
+    count = per_hundred(record.events, record.patients)
     counted = f"{record.patients:,} patients the model had not seen{where}"
     said = f"Of 100 patients given {got}, {count} {model.study.event} ({counted})."
     nearest = " and ".join("never" if risk is None else threshold_text(risk) for risk in threshold_risks(record.rule))

@@ -37,3 +37,11 @@ def member_percent(risk: float, rule: Rule) -> str:
     """With one more decimal where it would look equal to a threshold that it is beyond."""
     on_a_threshold = any(edge is not None and percent(edge, 1) == percent(risk, 1) for edge in threshold_risks(rule))
     return percent(risk, 2 if on_a_threshold else 1)
+
+
+def per_hundred(events: int, patients: int) -> str:
+    """How many of 100 such patients had the event; 0 or 100 only if that is exact."""
+    rounded = round(100 * events / patients)
+    if rounded in (0, 100) and 0 < events < patients:
+        return "more than 99" if rounded else "fewer than 1"
+    return str(rounded)

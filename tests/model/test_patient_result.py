@@ -14,7 +14,7 @@ from core.charts.patient_result import result_card
 from core.charts.what_if import curve_chart
 from core.clinical.form import Form
 from core.consensus.rule import NEVER, Rule
-from core.evaluation.track_record import track_record
+from core.evaluation.track_record import TrackRecord, track_record
 from core.explain.contributions import Contributions, logit
 from core.model.assessment import assess
 from core.model.patient_reasons import patient_reasons
@@ -73,12 +73,21 @@ def test_thresholds_are_worded_as_risks():
     assert said == "A verdict needs 4 of 5 networks: lower risk if below 25.5%; no higher-risk verdict is given."
 
 
+@pytest.mark.parametrize(("events", "said"), [(0, "0"), (1, "fewer than 1"), (499, "more than 99"), (500, "100")])
+def test_a_track_record_says_none_or_all_only_where_that_is_exact(model, monkeypatch, events, said):
+    record = TrackRecord(500, events, None, model.rule, nested=True, exact=True)
+    monkeypatch.setattr("core.model.summary.track_record", lambda *_: record)
+    _, summary = summary_of(model, example(model, "Higher risk"))
+    assert f"verdict, {said} died within a year" in summary.track_record
+
+
 def test_the_track_record_follows_the_type_of_icu_and_the_rule(model):
     said = set()
     for icu, rule in [("coronary", model.rule), ("medical", model.rule), ("medical", Rule(k=3, thresholds=(0.6, 0.6)))]:
         _, summary = summary_of(model, example(model, "Lower risk", icu_type=icu), rule)
         record = track_record(model.validation, rule, "lower_risk", icu)
-        assert f"verdict, {record.per_hundred} died within a year ({record.patients:,} patients" in summary.track_record
+        died = round(100 * record.events / record.patients)
+        assert f"verdict, {died} died within a year ({record.patients:,} patients" in summary.track_record
         assert icu in summary.track_record.lower() and summary.rule_changed == (rule != model.rule)
         said.add(summary.track_record)
     assert len(said) == 3

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from ...clinical.wording import listed
 from ...cohorts.cohort import Study
 from ...consensus.rule import NEVER
+from ...model.wording import per_hundred
 from ..robustness.schema import Robustness
 from ..schema import VERDICTS, Count, Measure, Performance, Scores, Validation
 from .blocks import Text
 from .targets import MET, NEAR, SHORT, UNKNOWN, all_checks, finding_of, group_checks
-from .wording import hundredths, in_line, in_sentence, per_hundred, percentage, span, thousandths
+from .wording import hundredths, in_line, in_sentence, percentage, span, thousandths
 
 FEW_EVENTS = 100  # the usual least for validating a risk model
 
@@ -37,7 +38,7 @@ def _tested(validation: Validation, study: Study) -> str:
 def _record(group: Performance, study: Study) -> str:
     """Out of 100, unless there are fewer."""
     return " ".join(
-        f"Of every 100 called {side.replace('_', ' ')}, {per_hundred(count)} {study.event}."
+        f"Of every 100 called {side.replace('_', ' ')}, {per_hundred(count.events, count.patients)} {study.event}."
         if count.patients >= 100
         else f"Of the {count.patients} called {side.replace('_', ' ')}, {count.events} {study.event}."
         for side, count in group.verdicts.items()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ...clinical.cardiac import CARDIAC_PATIENTS
 from ...consensus.rule import NEVER, Rule
 from ...model.wording import rule_sentence, threshold_text
-from ..schema import BOOSTING, Count, Estimate
+from ..schema import BOOSTING, Estimate
 
 NOT_SHOWN = "–"
 TOO_FEW = "A dash stands where too few patients are behind a figure."
@@ -46,14 +46,6 @@ def cell(estimate: Estimate | None, style: Style = percentage, unit: str = "") -
 
 def in_line(estimate: Estimate, style: Style) -> str:
     return f"{style(estimate.value)} (95% interval {style(estimate.low)} to {style(estimate.high)})"
-
-
-def per_hundred(count: Count) -> str:
-    """How many of 100 such patients had the event; 0 or 100 only if that is exact."""
-    rounded = round(100 * count.events / count.patients)
-    if rounded in (0, 100) and 0 < count.events < count.patients:
-        return "more than 99" if rounded else "fewer than 1"
-    return str(rounded)
 
 
 def in_sentence(model: str) -> str:
