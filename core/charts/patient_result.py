@@ -3,7 +3,7 @@
 from html import escape
 
 from ..consensus.rule import Rule
-from ..model.reasons import NOT_LOW
+from ..model.status_reasons import NOT_LOW
 from ..model.summary import NO_GROUNDS, Risk, Summary
 from ..model.wording import member_percent, member_vote, percent, rule_sentence, threshold_risks, threshold_text
 from .icons import hundred_icons, in_hundred

@@ -37,7 +37,7 @@ def train(
     from ..consensus.rule import NEVER
     from ..evaluation.report.summary import as_lines, summary
     from ..model.folder import check_replaceable, save_model
-    from ..model.reasons import SIDES
+    from ..model.status_reasons import SIDES
 
     check_replaceable(output)
     wording = {"outcome": outcome_name, "event": event_words, "no_event": no_event_words}

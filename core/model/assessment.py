@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..evaluation.schema import VERDICTS
 from ..explain.contributions import Contributions
 from ..explain.patterns import Matches
-from . import reasons
+from . import status_reasons
 from .risk_model import RiskModel
 
 RISK_DECIMALS = 6  # fine enough for the contributions to add up at a risk of 0.1% or 99.9%
@@ -31,7 +31,7 @@ class Assessments:
     rule: Rule
     status: np.ndarray  # accepted, ambiguous, insufficient, unfamiliar or invalid
     verdict: np.ndarray
-    doubt: np.ndarray  # for an ambiguous patient, what `reasons.doubts` says
+    doubt: np.ndarray  # for an ambiguous patient, what `status_reasons.doubts` says
     risk: np.ndarray
     risk_low: np.ndarray
     risk_high: np.ndarray
@@ -91,22 +91,22 @@ def assess(
     valid = np.flatnonzero(~why.astype(bool))
     votes = quorum.vote(patients.values[valid])
     if len(rows := valid[votes.insufficient]):
-        status[rows], why[rows] = "insufficient", reasons.for_insufficient(quorum, patients.values[rows])
+        status[rows], why[rows] = "insufficient", status_reasons.for_insufficient(quorum, patients.values[rows])
     if len(rows := valid[votes.unfamiliar]):
-        status[rows], why[rows] = "unfamiliar", reasons.for_unfamiliar(quorum, patients.take(rows))
+        status[rows], why[rows] = "unfamiliar", status_reasons.for_unfamiliar(quorum, patients.take(rows))
 
     answered, votes = valid[votes.answerable], votes.take(votes.answerable)
     verdicts = votes.verdicts(rule)
     agreed, verdict, doubt = verdicts != NO_VERDICT, no_text(count), no_text(count)
     if len(rows := answered[agreed]):
         status[rows], verdict[rows] = "accepted", np.array(VERDICTS, dtype=object)[verdicts[agreed]]
-        why[rows] = reasons.for_accepted(votes.take(agreed), rule, verdicts[agreed])
+        why[rows] = status_reasons.for_accepted(votes.take(agreed), rule, verdicts[agreed])
     if len(rows := answered[~agreed]):
-        status[rows], doubt[rows] = "ambiguous", reasons.doubts(votes.take(~agreed), rule)
-        why[rows] = reasons.for_ambiguous(quorum, patients.values[rows], votes.take(~agreed), rule, doubt[rows])
+        status[rows], doubt[rows] = "ambiguous", status_reasons.doubts(votes.take(~agreed), rule)
+        why[rows] = status_reasons.for_ambiguous(quorum, patients.values[rows], votes.take(~agreed), rule, doubt[rows])
 
     read_as = no_text(count)
-    read_as[answered] = reasons.how_values_were_read(quorum, patients.take(answered))
+    read_as[answered] = status_reasons.how_values_were_read(quorum, patients.take(answered))
     result = Assessments(
         patients,
         rule,
