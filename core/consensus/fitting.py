@@ -16,6 +16,7 @@ from .familiarity import Familiarity
 from .families import Family, teams
 from .gaussian import Gaussian
 from .members import STEP, train_members
+from .networks import top_two
 from .quorum import Quorum, judged_columns
 from .rule import Rule
 from .splits import folds
@@ -97,8 +98,7 @@ def fit_uncalibrated(training: Cohort, recipe: Recipe, classes: int, progress: P
 
     filled = gaussian.fill(encoder.encode(sample.values))
     some = filled[rng.permutation(len(filled))[:1000]]
-    leading_two = np.eye(classes)[networks.logits(some).mean(axis=1).argsort(axis=1)[:, -2:]]
-    slopes = networks.gradient(some, np.diff(leading_two, axis=1)).mean(axis=1)
+    slopes = networks.gradient(some, top_two(networks.logits(some).mean(axis=1, keepdims=True))).mean(axis=1)
     influence = np.sqrt((((slopes * (some - gaussian.mean)) @ encoder.membership) ** 2).mean(axis=0))
     return Quorum(
         encoder,
