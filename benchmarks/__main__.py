@@ -18,6 +18,11 @@ BENCHMARKS: tuple[str, ...] = (
     "worklist",
     "explanations",
     "clustering",
+    "usual_build",
+    "reports",
+    "start",
+    "submit",
+    "navigation",
     "load",
 )
 

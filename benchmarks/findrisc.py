@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import RISKQUORUM, Comparison, side_by_side
+from benchmarks.timing import RISKQUORUM, SIZES, Comparison, growth, side_by_side
 from core.diabetes.findrisc import ITEMS
 from core.diabetes.generator import balanced_people
 
@@ -41,17 +41,18 @@ def questionnaires(count: int) -> pd.DataFrame:
 
 
 def run() -> list[Comparison]:
-    results = []
+    results, seconds = [], []
     with tempfile.TemporaryDirectory() as folder:
         forms, ready, output = (Path(folder) / name for name in ("forms.csv", "ready.arrow", "results.csv"))
         command = partial(subprocess.run, [RISKQUORUM, "findrisc", forms, "-o", output], check=True)
         files_alone = partial(subprocess.run, [sys.executable, "-c", FILES_ALONE, forms, ready, output], check=True)
-        for count in (10, 100_000):
+        for count in SIZES:
             questionnaires(count).to_csv(forms, index=False)
             command()
             words = dict.fromkeys(("status", "level", "gpa_level", "reason"), "category")
             pd.read_csv(output, dtype=words).to_feather(ready, compression="uncompressed")
             whole, floor = side_by_side(command, files_alone)
+            seconds.append(whole)
             what = f"`findrisc` on {count:,} forms, over start-up, reading and writing"
             results.append(Comparison(what, whole / floor, at_most=2, detail=f"{whole:.2f} s against {floor:.2f} s"))
-    return results
+    return [*results, growth("`findrisc`", seconds)]

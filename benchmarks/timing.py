@@ -5,12 +5,14 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 DATA = Path(os.environ.get("RISKQUORUM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 RISKQUORUM = Path(sys.executable).with_name("riskquorum")
+SIZES = (1, 1_000, 100_000)
+LINEAR = 1.25  # the time for each may grow by this much from one size to the next
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,13 @@ def side_by_side(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
             job()
             taken.append(time.perf_counter() - start)
     return [statistics.median(taken) for taken in seconds]
+
+
+def growth(what: str, seconds: Sequence[float], sizes: Sequence[int] = SIZES) -> Comparison:
+    """The time for each row at the largest size, over that at the size before."""
+    ratio = (seconds[-1] / sizes[-1]) / (seconds[-2] / sizes[-2])
+    detail = ", ".join(f"{size:,}: {taken:.3g} s" for size, taken in zip(sizes, seconds, strict=True))
+    return Comparison(f"{what}: time each, {sizes[-1]:,} ÷ {sizes[-2]:,}", ratio, at_most=LINEAR, detail=detail)
 
 
 def run_measured(*command: str | Path) -> tuple[float, float]:

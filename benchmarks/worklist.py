@@ -1,20 +1,17 @@
 """The worklist as its list grows: in Python, and in a real browser from a click to the new table on screen."""
 
 import io
-import os
-import shutil
-import socket
 import statistics
-import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from benchmarks.timing import RISKQUORUM, Comparison, side_by_side
+from benchmarks.browser import chromium
+from benchmarks.server import served
+from benchmarks.timing import Comparison, side_by_side
 from core.clinical.headers import known_names
 from core.cohorts.output import csv_bytes
 from core.cohorts.table import read_table
@@ -34,21 +31,8 @@ SORT_BY_RISK = """() => new Promise(resolve => {
 })"""
 
 
-@contextmanager
-def _server() -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
-    with subprocess.Popen([RISKQUORUM, "serve", "--port", str(port)], env=headless, stderr=subprocess.PIPE) as server:
-        try:
-            assert server.stderr and any(b"RiskQuorum is at" in line for line in server.stderr)
-            yield f"http://127.0.0.1:{port}/worklist"
-        finally:
-            server.kill()
-
-
 def _upload(page: Page, url: str, data: bytes) -> float:
-    page.goto(url)
+    page.goto(f"{url}/worklist")
     page.get_by_role("button", name="Try a fictional ward").wait_for()
     start = time.perf_counter()
     page.locator("input[type=file]").set_input_files({"name": "ward.csv", "mimeType": "text/csv", "buffer": data})
@@ -58,9 +42,7 @@ def _upload(page: Page, url: str, data: bytes) -> float:
 
 
 def _in_browser(small: bytes, large: bytes) -> list[Comparison]:
-    with _server() as url, sync_playwright() as playwright:
-        program = os.environ.get("RISKQUORUM_CHROMIUM") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=program)
+    with served() as (url, _), chromium() as browser:
         pages = [browser.new_page(), browser.new_page()]
         _upload(pages[0], url, small)
         shown = _upload(pages[1], url, large)

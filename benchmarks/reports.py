@@ -1,0 +1,40 @@
+"""The PDF reports, from one to 1,000, each for another person."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from functools import partial
+
+from benchmarks.cohorts import physionet_rows
+from benchmarks.findrisc import questionnaires
+from benchmarks.timing import Comparison, growth, side_by_side
+from core.diabetes.questionnaire import FIELDS, read_forms
+from core.diabetes.report import self_check_pdf
+from core.diabetes.self_check import self_check
+from core.model.assessment import assess
+from core.model.folder import load_model
+from core.model.report import patient_report
+from core.model.summary import summarise
+
+COUNTS = (1, 30, 1_000)
+
+
+def _growth(what: str, report: Callable[[int], bytes]) -> Comparison:
+    jobs = [partial(lambda count: [report(row) for row in range(count)], count) for count in COUNTS]
+    return growth(what, [*side_by_side(*jobs[:-1], repeats=3), *side_by_side(jobs[-1], repeats=1)], COUNTS)
+
+
+def run() -> list[Comparison]:
+    model = load_model()
+    patients = assess(model, physionet_rows(COUNTS[-1])).patients
+    forms = read_forms(questionnaires(COUNTS[-1]).fillna({"waist": 90}))
+    people = forms.values[[not problem for problem in forms.problems]]
+
+    def for_patient(row: int) -> bytes:
+        result = assess(model, patients.take([row]), explain=True)
+        return patient_report(model, result.patients, summarise(model, result), str(row), datetime.now().astimezone())
+
+    def for_visitor(row: int) -> bytes:
+        result = self_check(people[row % len(people)], FIELDS["height"].unit, FIELDS["weight"].unit)
+        return self_check_pdf(result, date.today())
+
+    return [_growth("A patient's PDF", for_patient), _growth("The self-check's PDF", for_visitor)]
