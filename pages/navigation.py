@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.errors import InputError
+from core.evaluation.report.html import STYLE
 from core.notice import NOTICE
 from core.paths import ASSETS
 from pages.widgets.basics import plain, settings
@@ -36,6 +37,7 @@ page = st.navigation([*pages.values(), home_by_name], position="top")
 st.set_page_config(page_title=f"{page.title} · RiskQuorum", page_icon=ASSETS / "icon.svg", layout="wide")
 st.logo(str(ASSETS / "icon.svg"), size="large")
 st.html(ASSETS / "theme.css")
+st.html(f"<style>{STYLE}</style>")
 st.caption(NOTICE)
 if options.needs_login and page is not pages["self-check"]:
     require_sign_in(open_page=pages["self-check"])

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from .style import NEUTRAL, figure
 
 LONGEST_LABEL = 28  # leaves a phone some room for the data; hovering shows the whole label
-ROW_HEIGHT = 20
+ROW_HEIGHT = 21
 
 
 def chart_text(text: str) -> str:
@@ -21,7 +21,7 @@ def chart_text(text: str) -> str:
 def titled_axis(title: str, **options: Any) -> dict[str, Any]:
     """Its figure must leave room for it: measuring the text would slow the page."""
     look = {"showgrid": True, "zerolinecolor": NEUTRAL, "automargin": False, "tickangle": 0}
-    return {"title": {"text": title, "font": {"size": 12}}, **look, **options}
+    return {"title": {"text": title}, **look, **options}
 
 
 def effect_axis(traces: list[dict[str, Any]], unit: str = "log-odds per step") -> dict[str, Any]:
@@ -36,13 +36,12 @@ def field_figure(traces: list[dict[str, Any]], labels: Sequence[str], xaxis: dic
     yaxis = {
         "tickvals": list(range(len(labels))),
         "ticktext": [chart_text(text) for text in short],
-        "tickfont": {"size": 12},
         "range": [len(labels) - 0.4, -0.6],
         "showgrid": True,
         "zeroline": False,
     }
     # Plotly draws a chart again whenever it has to widen a margin, so these start wide enough for most labels.
-    margin = {"l": 12 + 5.5 * max(map(len, short)), "r": 8, "t": 60, "b": 84}
-    legend = {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top"}
+    margin = {"l": 12 + 6.2 * max(map(len, short)), "r": 8, "t": 60, "b": 84}
+    legend = {"y": 1, "yref": "container", "yanchor": "top"}
     height = 160 + ROW_HEIGHT * max(len(labels), 7)
     return figure(traces, height, xaxis=xaxis, yaxis=yaxis, margin=margin, legend=legend)

@@ -60,17 +60,3 @@ def relevance_bars(answers: Sequence[Answer]) -> str:
             f'<div style="font-size:.875rem">{escape(answer.given)}{tag if open_to_change else ""}</div>{bar}</li>'
         )
     return f'<ul aria-label="Your answers" style="list-style:none;margin:0;padding:0">{"".join(rows)}</ul>'
-
-
-def narrow_table(header: Sequence[str], *rows: Sequence[str]) -> str:
-    """Labels and figures. Markdown's tables are too wide for a phone."""
-
-    def line(cells: Sequence[str], tag: str) -> str:
-        style = f"padding:.25em .3em;border:0;border-bottom:1px solid {NEUTRAL}66;text-align:"
-        sides = ["left", *["right"] * (len(cells) - 1)]
-        return "".join(
-            f'<{tag} style="{style}{side}">{escape(cell)}</{tag}>' for side, cell in zip(sides, cells, strict=True)
-        )
-
-    lines = "</tr><tr>".join([line(header, "th"), *(line(row, "td") for row in rows)])
-    return f'<table style="width:100%;font-size:.875rem;border-collapse:collapse"><tr>{lines}</tr></table>'

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from ..explain.pattern_report import cluster_correlations, largest_differences
 from ..explain.patterns import Patterns
 from .field_axis import chart_text, effect_axis, field_figure
-from .style import DASHES, LOWERS, NEUTRAL, RAISES, SERIES, figure
+from .style import DASHES, FONT, LOWERS, NEUTRAL, RAISES, SERIES, figure
 
 MEMBER_COLOURS = SERIES[:5]
 
@@ -92,7 +92,7 @@ def correlation_map(patterns: Patterns, index: int) -> go.Figure:
         "zmin": min(correlations.min(), 0.9),
         "zmax": 1,
         "colorscale": [[0, "#F1F6FB"], [0.6, "#56B4E9"], [1, "#003E63"]],
-        "colorbar": {"thickness": 10, "title": {"text": "Correlation", "side": "right"}},
+        "colorbar": {"thickness": 10, "tickfont": FONT, "title": {"text": "Correlation", "side": "right"}},
         "hovertemplate": "%{y}<br>%{x}<br>correlation %{z:.2f}<extra></extra>",
     }
     axis = {"tickvals": (edges[:-1] + edges[1:]) / 2, "ticktext": letters, "tickangle": 0, "showgrid": False}

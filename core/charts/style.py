@@ -14,6 +14,7 @@ NEUTRAL = "#8A919C"
 SERIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", NEUTRAL)
 MARKERS = ("circle", "square", "diamond", "triangle-up", "x", "star", "cross")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+FONT = {"size": 14}  # legible on a projector; the page's theme would make it smaller
 
 
 def figure(traces: list[Any], height: int = 340, **layout: Any) -> go.Figure:
@@ -22,8 +23,10 @@ def figure(traces: list[Any], height: int = 340, **layout: Any) -> go.Figure:
         "template": "none",  # a template costs more to copy than most of these charts do to build
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "font": FONT,
         "dragmode": False,  # on a phone, a drag must scroll the page
     }
-    axes = {axis: {"automargin": True, "fixedrange": True} | layout.get(axis, {}) for axis in ("xaxis", "yaxis")}
-    return go.Figure(traces, shared | layout | axes)
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": FONT} | layout.pop("legend", {})
+    axis = {"automargin": True, "fixedrange": True, "tickfont": FONT}
+    axes = {name: axis | layout.get(name, {}) for name in ("xaxis", "yaxis")}
+    return go.Figure(traces, shared | layout | axes | {"legend": legend})

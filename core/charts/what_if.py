@@ -1,18 +1,13 @@
 """The risk along one field."""
 
-from html import escape
-
 import numpy as np
 import plotly.graph_objects as go
 
 from ..model.assessment import Assessments
 from ..model.what_if import Curve
 from ..model.wording import percent, threshold_risks, threshold_text
-from .style import LOWERS, NEUTRAL, RAISES, UNDECIDED, figure
-
-
-def _text(words: str) -> str:
-    return escape(words, quote=False)
+from .field_axis import chart_text
+from .style import FONT, LOWERS, NEUTRAL, RAISES, UNDECIDED, figure
 
 
 def _clear_of(risks: np.ndarray, level: float) -> dict[str, str]:
@@ -26,7 +21,7 @@ def curve_chart(curve: Curve, marked: dict[str, Assessments]) -> go.Figure:
     """`marked` are named patients who lie on this curve."""
     field, result = curve.field, curve.result
     index = result.patients.fields.index(field)
-    labels = [_text(label) for label in curve.labels]
+    labels = [chart_text(label) for label in curve.labels]
     x = curve.values if field.is_category else curve.unit.from_default(curve.values)
     hover = [f"{label}: {percent(risk)}" for label, risk in zip(labels, result.risk.tolist(), strict=True)]
     spread = {"array": result.risk_high - result.risk, "arrayminus": result.risk - result.risk_low}
@@ -51,7 +46,7 @@ def curve_chart(curve: Curve, marked: dict[str, Assessments]) -> go.Figure:
             traces.append(go.Scatter(x=at, y=patient.risk, name=name, mode="markers", marker=marker, hoverinfo="name"))
 
     unit = f" ({curve.unit.name})" if curve.unit.name else ""
-    xaxis: dict[str, object] = {"title": {"text": _text(field.label + unit)}}
+    xaxis: dict[str, object] = {"title": {"text": chart_text(field.label + unit)}}
     if field.is_category:
         xaxis |= {"tickvals": x, "ticktext": labels, "range": [-0.5, len(x) - 0.5], "zeroline": False}
     # Along the type of ICU or a troponin the thresholds themselves change, so no one line is right.
@@ -60,7 +55,7 @@ def curve_chart(curve: Curve, marked: dict[str, Assessments]) -> go.Figure:
         {
             "type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": risk, "y1": risk, "layer": "below",
             "line": {"color": NEUTRAL, "dash": "dot", "width": 1},
-            "label": {"text": f"{side} {threshold_text(risk)}", "font": {"size": 11}, **_clear_of(result.risk, risk)},
+            "label": {"text": f"{side} {threshold_text(risk)}", "font": FONT, **_clear_of(result.risk, risk)},
         }
         for side, risk in zip(("Lower risk below", "Higher risk above"), threshold_risks(rule), strict=True)
         if risk is not None and not others

@@ -15,6 +15,7 @@ from core.model.risk_model import RiskModel
 from pages.clinic.changes import whole_page
 from pages.widgets.basics import plain
 from pages.widgets.current_patient import FORM, current_form, patient_serial, preferred_system, start_form
+from pages.widgets.report_blocks import show_blocks
 from pages.widgets.uploads import release_upload
 
 IMPORT, PROBLEM = "patient_import", "patient_import_problem"
@@ -100,4 +101,4 @@ def _show_done(model: RiskModel, done: Import) -> None:
     if record.old_fields:
         label = plain(f"Also use old or undated values: {listed([field.label for field in record.old_fields])}")
         st.checkbox(label, done.use_old, f"bundle_old_{done.serial}", on_change=_switch_old, args=[model, done])
-    st.html(import_tables(record))
+    show_blocks(import_tables(record))

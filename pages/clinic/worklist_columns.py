@@ -5,11 +5,13 @@ import streamlit as st
 from core.clinical.field import Field, Unit
 from core.clinical.headers import ColumnMatch
 from core.clinical.wording import listed, quoted
+from core.evaluation.report.blocks import Table
 from core.model.risk_model import RiskModel
 from core.worklist.columns import SAMPLE_ROWS, Columns
 from core.worklist.worklist import Worklist
 from pages.clinic.worklist_state import revise_list, worklist_serial
 from pages.widgets.basics import plain
+from pages.widgets.report_blocks import show_blocks
 
 NOT_READ, PATIENT_ID = -2, -1  # what a column can hold besides a field, which goes by its index
 MOST_EDITORS = 4
@@ -63,14 +65,14 @@ def _reading(columns: Columns, match: ColumnMatch) -> str:
 
 def _overview(columns: Columns) -> None:
     rows = [
-        {
-            "Column": plain(match.header),
-            "Read as": plain(_reading(columns, match)) + (" · **your choice**" * (match.header in columns.corrections)),
-            "First values": plain(_sample(columns, match.header)),
-        }
+        (
+            match.header,
+            _reading(columns, match) + "\nyour choice" * (match.header in columns.corrections),
+            _sample(columns, match.header),
+        )
         for match in columns.matches
     ]
-    st.table(rows, border="horizontal", hide_index=True)
+    show_blocks([Table("How the columns were read", ("Column", "Read as", "First values"), rows)])
     if columns.id_header is None:
         st.caption("No column is the patient's id, so the patients are numbered in the order of the file.")
     if absent := columns.absent():

@@ -7,6 +7,7 @@ from core.cohorts.output import csv_bytes
 from core.explain import ranking_report as report
 from pages.widgets.basics import plain, show_chart
 from pages.widgets.model import current_model
+from pages.widgets.report_blocks import show_frame
 
 MOST_ROWS = 20  # unless the reader asks for all
 
@@ -77,8 +78,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     as_tables = st.toggle("Show the figures as tables")
 if as_tables:
-    st.dataframe(report.ranking_table(ranking, labels), hide_index=True)
-    st.dataframe(report.overlap_table(ranking), hide_index=True)
+    show_frame("Ranks and scores", report.ranking_table(ranking, labels))
+    show_frame("Overlap of the top inputs", report.overlap_table(ranking))
 
 st.header("Two checks that could fail")
 if rankings.reset is None or rankings.randomisation is None:

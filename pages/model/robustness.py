@@ -5,7 +5,6 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.evaluation.report.blocks import Block
-from core.evaluation.report.html import STYLE
 from core.evaluation.report.robustness import NO_NUMBERS, attack_section, blanks_section, random_section
 from core.evaluation.robustness.attacks import can_be_attacked
 from core.evaluation.robustness.one_patient import own_rule
@@ -30,7 +29,7 @@ BLANKS = "A blank must not pass for a normal value. It should widen the range, a
 
 def chosen_patient(model: RiskModel, heading: str, about: str) -> Assessments | None:
     """None, with the reason on the page, unless the patient has a risk to test."""
-    st.header(heading, anchor=False)
+    st.header(heading)
     st.markdown(about)
     patient = current_patient(model)
     examples = {f"Fictional example: {e.title}": e for e in model.examples if e.status in ("accepted", "ambiguous")}
@@ -52,7 +51,7 @@ def chosen_patient(model: RiskModel, heading: str, about: str) -> Assessments | 
 
 
 def in_validation(figures: Robustness | None, section: Callable[[Robustness], list[Block]]) -> None:
-    st.header("The same test in validation", anchor=False)
+    st.header("The same test in validation")
     if figures is None:
         st.info("This model was saved without these figures. Train it again to get them.")
         return
@@ -61,7 +60,6 @@ def in_validation(figures: Robustness | None, section: Callable[[Robustness], li
 
 
 model = current_model()
-st.html(f"<style>{STYLE}</style>")
 st.title("Robustness")
 st.markdown("Can the networks be misled into a verdict? Here are four ways to try.")
 

@@ -28,7 +28,7 @@ def presses(label: str, key: str) -> int:
 
 def random_inputs(model: RiskModel) -> None:
     quorum, routine = model.quorum, routine_fields(model.quorum.encoder)
-    st.header("Random values", anchor=False)
+    st.header("Random values")
     st.markdown(
         "Each value is drawn at random from the range seen in training, so together they fit no real patient. "
         "Networks can agree on nonsense, which is why a familiarity check stands in front of the vote."

@@ -5,12 +5,13 @@ import streamlit as st
 
 from core.charts.spectra import correlation_map, difference_chart, spectrum_chart
 from core.clinical.form import unit_in
-from core.explain.pattern_report import STATISTICS, PatternReport, event_rate, map_sentence
+from core.explain.pattern_report import PatternReport, event_rate, map_sentence
 from core.model.assessment import assess
 from pages.clinic.rule import current_rule
 from pages.widgets.basics import plain, show_chart
 from pages.widgets.current_patient import current_patient, patient_serial, preferred_system
 from pages.widgets.model import current_model
+from pages.widgets.report_blocks import show_frame
 
 MOST_ROWS = 40  # unless the reader asks for all
 
@@ -81,13 +82,15 @@ with facts:
         st.subheader("How alike the clusters are")
         show_chart(correlation_map(patterns, index), f"Each row and column is a cluster. {map_sentence(patterns)}")
 
-st.subheader("Its inputs in numbers")
-log_odds = st.column_config.NumberColumn(format="%+.2f")
-columns = dict.fromkeys(["One step", *STATISTICS.values()], st.column_config.TextColumn(alignment="right"))
-columns |= {"Effect of a step": log_odds, "Mean contribution": log_odds}
-st.dataframe(report.table(), hide_index=True, column_config=columns)
+numbers = st.expander("Its inputs in numbers", key="spectra_numbers", on_change="rerun")
+if not numbers.open:
+    st.stop()
+table = report.table()
+log_odds = {name: table[name].map("{:+z.2f}".format) for name in table.select_dtypes(float)}
+with numbers:
+    show_frame(f"The inputs of pattern {subset.letter}", table.assign(**log_odds))
 supported = "" if patterns.well_supported is None else f"; for {patterns.well_supported:.0%}, most networks support it"
-st.caption(
+numbers.caption(
     "Effects and contributions are in log-odds. A contribution is how far these patients' actual values move the risk "
     "from the reference patient's. A step is one standard deviation among all patients: on a log scale for skewed "
     "values, and smaller for a test that few patients had. The low and high ends are the "

@@ -7,7 +7,7 @@ import streamlit as st
 from core.consensus.rule import Rule
 from core.evaluation.report.card import model_card
 from core.evaluation.report.groups import subgroup_section
-from core.evaluation.report.html import STYLE, document
+from core.evaluation.report.html import document
 from core.evaluation.report.models import VIEWS, notes_section, view_section
 from core.evaluation.report.risk import risk_section
 from core.evaluation.report.summary import summary
@@ -20,7 +20,7 @@ from pages.widgets.report_blocks import show_blocks
 
 RULE_KEYS = ("validation_k", "validation_lower", "validation_higher")
 
-st.title("Can this model be trusted?", anchor=False)
+st.title("Can this model be trusted?")
 model = current_model()
 if model.validation is None:
     st.info("This model was saved without validation figures; `riskquorum train` makes them.")
@@ -80,8 +80,6 @@ TABS = {
     "Other models": other_models,
     "Model card": card,
 }
-# On a phone the tabs wrap, so that none hides beyond the edge.
-st.html(f"<style>{STYLE} .st-key-validation_tab [role=tablist] {{flex-wrap: wrap; row-gap: 0}}</style>")
 show_blocks(summary(validation, study, model.robustness))
 for tab, show in zip(st.tabs(list(TABS), key="validation_tab", on_change="rerun"), TABS.values(), strict=True):
     if tab.open:

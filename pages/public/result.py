@@ -6,14 +6,16 @@ from functools import partial
 import streamlit as st
 
 from core.charts.icons import hundred_icons, in_hundred
-from core.charts.self_check import level_scale, narrow_table, relevance_bars
+from core.charts.self_check import level_scale, relevance_bars
 from core.diabetes.findrisc import LEVELS
 from core.diabetes.outcomes import LIMITS, shipped_outcomes
 from core.diabetes.self_check import ABOUT_THE_SCORE, SelfCheck
+from core.evaluation.report.blocks import Block, Table, Text
+from pages.widgets.report_blocks import show_blocks
 
 
 def show_result(result: SelfCheck) -> None:
-    st.header(result.headline, anchor=False)
+    st.header(result.headline)
     st.html(level_scale(result.levels))
     st.markdown(f"**{result.score_sentence}** {result.risk_sentence}")
     if len(result.levels) == 1:
@@ -24,16 +26,16 @@ def show_result(result: SelfCheck) -> None:
     else:
         st.caption(ABOUT_THE_SCORE)
 
-    st.subheader("What to do next", anchor=False)
+    st.subheader("What to do next")
     st.markdown("\n".join(f"- {step}" for step in result.next_steps))
-    st.subheader("Where your points come from", anchor=False)
+    st.subheader("Where your points come from")
     if result.scores == (0,):
         st.markdown("None of your answers adds a point.")
     else:
         if result.layers:
             st.caption("The longer the bar, the more that answer counts in your result.")
         st.html(relevance_bars(result.answers))
-    st.subheader("What would lower your level", anchor=False)
+    st.subheader("What would lower your level")
     several = len(result.changes) > 1
     st.markdown("\n- ".join(["Any one of these would do it:"] * several + list(result.changes)))
 
@@ -43,7 +45,8 @@ def show_result(result: SelfCheck) -> None:
     )  # fmt: skip
     details = st.expander("How this was worked out", key="self_check_details", on_change="rerun")
     if details.open:  # drawn only for those who ask, so that the result shows sooner
-        details.markdown(_method(result), unsafe_allow_html=True)
+        with details:
+            show_blocks(_method(result))
 
 
 def _pdf(result: SelfCheck) -> bytes:
@@ -52,11 +55,13 @@ def _pdf(result: SelfCheck) -> bytes:
     return self_check_pdf(result, date.today())
 
 
-def _method(result: SelfCheck) -> str:
-    parts = [
-        "The points and the ten-year figures are those of FINDRISC (Lindström and Tuomilehto, 2003). The level and "
-        "the bars come from GPA (Cabroni and Fallucchi), a model that has learnt to give the score's level on every "
-        "possible form. It joins a neural network (MLP) with a vote of the most similar forms (CCE)."
+def _method(result: SelfCheck) -> list[Block]:
+    parts: list[Block] = [
+        Text(
+            "The points and the ten-year figures are those of FINDRISC (Lindström and Tuomilehto, 2003). The level and "
+            "the bars come from GPA (Cabroni and Fallucchi), a model that has learnt to give the score's level on every "
+            "possible form. It joins a neural network (MLP) with a vote of the most similar forms (CCE)."
+        )
     ]
     if result.layers:
         rows = [
@@ -64,11 +69,16 @@ def _method(result: SelfCheck) -> str:
             for index, level in enumerate(LEVELS)
         ]
         parts += [
-            "These figures say how strongly the model picks each level. **They are not your chance of diabetes.**",
-            narrow_table(["Level", "MLP", "CCE", "Combined"], *rows),
+            Text("They say how strongly the model picks each level.", "These figures are not your chance of diabetes."),
+            Table("How strongly each level is picked", ("Level", "MLP", "CCE", "Combined"), rows),
         ]
     else:
-        parts.append("The model needs your waist, so this result comes from the points alone.")
+        parts.append(Text("The model needs your waist, so this result comes from the points alone."))
     outcomes = shipped_outcomes()
-    parts += ["**Does the score find real diabetes?**", outcomes.summary(), narrow_table(*outcomes.table())]
-    return "\n\n".join([*parts, f"Prediabetes is an HbA1c of 5.7% to 6.4%. {LIMITS} Source: {outcomes.source}."])
+    header, *cells = outcomes.table()
+    return [
+        *parts,
+        Text(outcomes.summary(), lead="Does the score find real diabetes?"),
+        Table("Diabetes found at each level", header, cells),
+        Text(f"Prediabetes is an HbA1c of 5.7% to 6.4%. {LIMITS} Source: {outcomes.source}."),
+    ]

@@ -25,9 +25,8 @@ def answer(filled: Filled) -> None:
         show_result(self_check(forms.values[0], filled.length, filled.mass))
 
 
-st.html("<style>.st-key-self_check [role=radiogroup] label {padding-block: .4rem}</style>")  # room for a thumb
 with st.container(horizontal_alignment="center"), st.container(width=640, key="self_check"):
-    st.title("Check your risk of type\u00a02 diabetes", anchor=False)
+    st.title("Check your risk of type\u00a02 diabetes")
     st.markdown("For adults. It takes about a minute. **Nothing you enter is stored**, and no name is asked for.")
     filled = ask()
     if filled:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+import pandas as pd
 import streamlit as st
 
-from core.evaluation.report.blocks import Block, Charts, Heading
+from core.evaluation.report.blocks import Block, Charts, Heading, Table
 from core.evaluation.report.html import as_html
 from pages.widgets.basics import plain, show_chart
 
@@ -18,8 +19,13 @@ def show_blocks(blocks: Iterable[Block]) -> None:
             continue
         for block in run:
             if isinstance(block, Heading):
-                st.header(plain(block.text), anchor=False)
+                st.header(plain(block.text))
             elif isinstance(block, Charts):
                 for column, chart in zip(st.columns(len(block.charts)), block.charts, strict=True):
                     with column:
                         show_chart(chart.figure, plain(chart.says))
+
+
+def show_frame(title: str, frame: pd.DataFrame, folded: bool = False) -> None:
+    """Streamlit's own grid is a canvas, which is slow to draw and looks like none of the other tables."""
+    show_blocks([Table(title, list(frame.columns), frame.astype(str).to_numpy().tolist(), folded)])

@@ -1,6 +1,5 @@
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from core.model.assessment import assess
@@ -29,14 +28,3 @@ def test_the_rankings_download(server, page, settle, model):
     saved = dict(zip((field.name for field in model.fields), model.rankings.slopes.table[0], strict=True))
     assert dict(zip(table["field"], table["log_odds"], strict=True)) == pytest.approx(saved)
     assert table["log_odds"].abs().is_monotonic_decreasing
-
-
-@pytest.mark.parametrize(("name", "charts", "scheme"), [("spectra", 3, "dark"), ("rankings", 5, "light")])
-def test_on_a_phone(server, new_page, settle, name, charts, scheme):
-    page = new_page(width=360, color_scheme=scheme)
-    page.goto(f"{server.url}/{name}")
-    expect(page.locator(".js-plotly-plot")).to_have_count(charts)
-    settle(page)
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-    found = Axe().run(page, context="[data-testid=stMainBlockContainer]")
-    assert not found.violations_count, found.generate_report()

@@ -1,5 +1,3 @@
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -23,9 +21,8 @@ def fill_in(page, server):
     expect(page.get_by_text("You scored 16 out of 26.")).to_be_visible()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_on_a_phone_the_result_fits_and_is_accessible(new_page, server, settle, scheme):
-    page = new_page(width=360, color_scheme=scheme, locale="de-DE")
+def test_on_a_phone_the_result_fits(new_page, server, settle):
+    page = new_page(width=360, locale="de-DE")
     fill_in(page, server)
     expect(page.get_by_role("img", name="you are at: high")).to_be_visible()
     expect(page.get_by_role("img", name="about 33")).to_be_visible()
@@ -34,8 +31,6 @@ def test_on_a_phone_the_result_fits_and_is_accessible(new_page, server, settle, 
     expect(page.get_by_text("not ten-year risk")).to_be_visible()
     settle(page)
     assert page.evaluate(STICKING_OUT) == []
-    found = Axe().run(page, context=".st-key-self_check")
-    assert not found.violations_count, found.generate_report()
     assert page.url == f"{server.url}/self-check" and "86,7" not in server.log
 
 

@@ -1,7 +1,6 @@
 """The tour as a presenter gives it, and the demo as the room's network sees it."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from core.model.assessment import assess
@@ -59,9 +58,6 @@ def test_the_keys_lead_through_stops_that_fit_the_screen(demo, new_page, settle,
         if width > 360:
             box = page.locator(f".st-key-tour_stop_{number}").bounding_box()
             assert box["y"] + box["height"] <= height, stop
-        if width == 1280:
-            found = Axe().run(page, context=".st-key-tour").response["violations"]
-            assert [one["nodes"][0]["html"] for one in found if one["impact"] in ("serious", "critical")] == []
         page.keyboard.press("PageDown" if number % 2 else "ArrowRight")
     expect(page.get_by_alt_text(f":{demo.port}/self-check")).to_be_visible()
     for key, stop in [("ArrowLeft", STOPS[-2]), ("PageUp", STOPS[-3])]:

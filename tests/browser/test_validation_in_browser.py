@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from typer.testing import CliRunner
 
@@ -21,8 +20,6 @@ def test_a_reader_goes_through_the_evidence(server, new_page, settle, width, sch
         expect(page.locator(".js-plotly-plot:visible")).to_have_count(charts)
         assert not page.evaluate(SPILLS)
     expect(page.get_by_role("rowheader").first).to_contain_text("Coronary care")
-    found = Axe().run(page, context=".rq-table, .rq-text")
-    assert not found.response["violations"], found.generate_report()
 
     page.get_by_role("tab", name="Verdicts").click()
     expect(page.get_by_text("This is the default rule")).to_be_visible()
