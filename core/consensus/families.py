@@ -38,6 +38,7 @@ class Team:
     input_dropout: float = 0.0
     mixup: float = 0.0  # each row is blended with another by a Beta(mixup, mixup) share
     side_weight: float = 0.0  # of all side targets together, against the outcome's 1
+    taught_below: int = 0  # with fewer rows than this, boosted trees teach too
 
 
 # The rates are the customary defaults, except that SGD does not leave its starting point in 20 epochs at 0.01.
@@ -71,6 +72,7 @@ DEFAULT = Team(
     input_dropout=0.15,
     mixup=0.3,
     side_weight=3.0,
+    taught_below=3000,
 )
 
 

@@ -92,7 +92,7 @@ def fit_uncalibrated(training: Cohort, recipe: Recipe, classes: int, progress: P
     inputs *= gain
     members = teams(recipe.members, recipe.n)
     networks = train_members(
-        members, inputs, numbers, training.outcome, classes, training.side_targets, recipe.seed, progress
+        members, inputs, numbers, training.outcome, classes, training.side_targets, recipe.seed, progress, encoder.owner
     )
     networks.weights[0][:, : len(gain)] *= gain[:, None]
 

@@ -11,6 +11,7 @@ from torch.nn import functional
 from ..progress import Progress, part_of, silent
 from .families import Member, Team
 from .networks import Networks, expand
+from .teacher import with_taught_rows
 
 PUBLISHED_SCALE = 0.05
 FEWEST_STEPS_PER_EPOCH = 8  # a small table gets smaller batches
@@ -146,16 +147,23 @@ def train_members(
     side_targets: np.ndarray | None = None,
     seed: int = 0,
     progress: Progress = silent,
+    owner: np.ndarray | None = None,
 ) -> Networks:
-    """Fit uncalibrated members to complete `inputs` (rows, columns), whose first `numbers` columns are numbers."""
-    trained = []
+    """Fit uncalibrated members to complete `inputs` (rows, columns), whose first `numbers` columns are numbers.
+
+    `owner` (columns,) is the field of each column, where some fields have several.
+    """
+    trained, owner = [], np.arange(inputs.shape[1]) if owner is None else owner
     with one_thread():
         for index, team in enumerate(teams):
             targets = np.eye(classes)[outcome]
             if team.side_weight and side_targets is not None:
                 targets = np.column_stack([targets, _as_soft_labels(side_targets)])
+            rows = inputs
+            if len(inputs) < team.taught_below:
+                rows, targets = with_taught_rows(inputs, targets, outcome, owner, seed)
             report = part_of(progress, STEP, index, len(teams))
-            single = inputs.astype(np.float32), numbers, targets.astype(np.float32)
+            single = rows.astype(np.float32), numbers, targets.astype(np.float32)
             trained.append(_train_team(team, *single, classes, seed * 1000 + index, report))
     return Networks.join(trained)
 

@@ -8,6 +8,7 @@ from core.consensus.calibration import fit_calibration
 from core.consensus.families import PUBLISHED, teams
 from core.consensus.members import train_members
 from core.consensus.networks import softmax
+from core.consensus.teacher import with_taught_rows
 
 
 def table(rows, classes=3):
@@ -77,3 +78,14 @@ def test_calibration_undoes_overconfidence_and_bias():
     scale, offset = fit_calibration(distorted, outcome)
     assert scale == pytest.approx([0.5, 2], rel=0.05)
     assert np.abs(softmax(distorted * scale[:, None] + offset) - softmax(truth)).mean() < 0.01
+
+
+def test_taught_rows_keep_each_field_whole_and_follow_the_outcome():
+    rng = np.random.default_rng(0)
+    inputs = np.column_stack([rng.normal(size=400), np.eye(3)[rng.integers(3, size=400)]])
+    outcome = (inputs[:, 0] > 0.5).astype(int)
+    rows, targets = with_taught_rows(inputs, np.eye(2)[outcome], outcome, np.array([0, 1, 1, 1]), seed=0)
+    assert np.array_equal(rows[:400], inputs)
+    assert (rows[400:, 1:].sum(axis=1) == 1).all()
+    assert 0.3 < (rows[400:, 0] != inputs[:, 0]).mean() < 0.5
+    assert (targets[400:].argmax(axis=1) == (rows[400:, 0] > 0.5)).mean() > 0.97
