@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from core.cli.main import app
 from core.cohorts.field_file import read_field_file
+from core.evaluation.report.targets import all_checks
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -77,3 +78,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_documented_headline_figures_are_the_shipped_models(model):
+    readme, results = (page.read_text(encoding="utf-8") for page in (ROOT / "README.md", ROOT / "docs" / "results.md"))
+    checks = all_checks(model.validation)[:6]
+    for check in checks:
+        figure, interval = check.measured.split("\n")
+        assert f"| {check.what} | {figure} | {interval} |" in results
+    assert all(check.figure in readme for check in checks[:4])

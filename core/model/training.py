@@ -12,6 +12,7 @@ from ..evaluation.validate import validate_folds
 from ..explain.clustering import Method
 from ..explain.ranking_study import compare_rankings
 from ..explain.subsets import find_patterns
+from ..privacy import SMALLEST_GROUP
 from ..progress import Progress, silent
 from .examples import make_examples
 from .risk_model import Provenance, RiskModel
@@ -31,7 +32,9 @@ def train_model(
     quorum = fit_quorum(cohort, recipe, progress)
     folds = cross_validate(cohort, recipe, progress=progress)
     provenance = Provenance(rows=len(cohort), events=int(cohort.outcome.sum()), members=members, seed=seed)
-    model = RiskModel(quorum, cohort.study, provenance)
+    # Any small count is saved as the largest small one, and shown as "fewer than 11".
+    left_out = {reason: count and max(count, SMALLEST_GROUP - 1) for reason, count in cohort.study.left_out.items()}
+    model = RiskModel(quorum, cohort.study.model_copy(update={"left_out": left_out}), provenance)
     return replace(
         model,
         patterns=find_patterns(quorum, cohort, clustering, seed, progress),

@@ -82,7 +82,8 @@ def test_predict_starts_without_the_training_libraries(examples, tmp_path):
 
 
 def test_train_makes_a_model_that_predict_uses(small_table, tmp_path):
-    small_table.head(300).to_csv(file := tmp_path / "site.csv", index=False, sep=";", decimal=",")
+    table = small_table.head(300).assign(relapsed=lambda table: table.relapsed.astype("Int64").mask(table.index < 3))
+    table.to_csv(file := tmp_path / "site.csv", index=False, sep=";", decimal=",")
     wording = ["--outcome-name", "relapse", "--event-words", "relapsed", "--drop", "noi*"]
     done = riskquorum("train", file, "--outcome", "relapsed", "-o", tmp_path / "model", "-n", 3, "-k", 2, *wording)
     assert done.returncode == 0, done.stderr
@@ -90,6 +91,7 @@ def test_train_makes_a_model_that_predict_uses(small_table, tmp_path):
     trained = load_model(tmp_path / "model")
     assert [field.name for field in trained.fields] == ["marker", "pressure", "smoker", "ward"]
     assert (trained.study.outcome, trained.rule.k, len(trained.quorum.networks)) == ("relapse", 2, 3)
+    assert trained.study.left_out == {"outcome not known": 10}  # the exact count, 3, is too small to save
     small_table.tail(600).to_csv(file, index=False)
     risk = printed(riskquorum("predict", file, "--model", tmp_path / "model")).risk
     by_outcome = risk.groupby(small_table.relapsed.tail(600).to_numpy()).mean()
