@@ -51,6 +51,14 @@ def likely_units(field: Field, value: float, given: Unit) -> list[Unit]:
     return [unit for unit in possible if within(unit.to_default(value), field.ward_median)] or possible
 
 
+def _is_flat_from_zero(values: np.ndarray) -> bool:
+    """Whether they fill the range from zero evenly, as random numbers do. Real results bunch, or have a long tail."""
+    if len(values) < 50:
+        return False
+    even = np.linspace(0, values.max(), len(values))
+    return bool(np.abs(np.sort(values) - even).max() < values.max() * (0.05 + 1.6 / math.sqrt(len(values))))
+
+
 def unit_of_whole_column(field: Field, values: np.ndarray, among_si: bool = False) -> Unit | None:
     """The unit that a column fits, if that is clearly not the default one. `values` are as written, without blanks.
 
@@ -65,6 +73,8 @@ def unit_of_whole_column(field: Field, values: np.ndarray, among_si: bool = Fals
     margin = 0.5 if among_si and field.si_unit else 1.4 * math.sqrt(count)
     if beyond < count / 2 + margin and np.any(within(values, field.limits)):
         return None
+    if _is_flat_from_zero(values):
+        return None  # no unit explains that, so each row is judged by itself
     median = float(np.median(values))
     likely = likely_units(field, median, field.unit)
     return likely[0] if likely and within(likely[0].to_default(median), field.ward_median) else None

@@ -52,6 +52,13 @@ def test_a_ph_below_any_in_the_cohort_is_still_a_real_patient(model):
     assert result(model, IN_SHOCK | {"ph": 6.9}).verdict == "higher_risk"
 
 
+def test_a_table_of_random_values_is_refused_row_by_row_and_not_taken_for_another_unit(model):
+    encoder, rng = model.quorum.encoder, np.random.default_rng(0)
+    names = [model.fields[index].name for index in encoder.numbers]
+    noise = pd.DataFrame(rng.uniform(encoder.low, encoder.high, (300, len(names))), columns=names)
+    assert np.isnan(assess(model, noise).risk).mean() >= 0.99
+
+
 def test_the_examples_show_every_status_and_every_kind_of_doubt(model):
     found = [assess(model, example.values) for example in model.examples]
     assert [one.status[0] for one in found] == [example.status for example in model.examples]
