@@ -29,11 +29,12 @@ WIDGETS: dict[str, Callable[[str, list[str]], object]] = {
 
 def show(title: str, widgets: list[tuple[str, int]]) -> None:
     st.title(title)
-    values = [
-        WIDGETS[kind](f"{title} {number}", [f"Option {option}" for option in range(options)])
-        for number, (kind, options) in enumerate(widgets)
-    ]
-    st.text([value for value in values if isinstance(value, str | bool)])
+    values: list[object] = []
+    for number, (kind, options) in enumerate(widgets):
+        if kind == "htmlChart":  # one bar, which follows the widgets above it
+            st.html(f'<div role="img" style="border-top:9px solid;width:{hash(str(values)) % 100}%"></div>')
+        else:
+            values.append(WIDGETS[kind](f"{title} {number}", [f"Option {option}" for option in range(options)]))
 
 
 listed = json.loads(Path(__file__).with_name("pages.json").read_text(encoding="utf-8"))

@@ -45,8 +45,9 @@ STOPWATCH = """() => { window.drawn = new Promise(resolve => {
     }, 50);
 }); }"""
 # Each widget and chart on the page, with how many options it shows.
-CENSUS = """kinds => [...document.querySelectorAll(kinds.map(kind => `[data-testid=stMain] [data-testid=${kind}]`))]
-    .map(one => [one.dataset.testid, one.querySelectorAll('[role=tab], [role=radio], input[type=radio]').length])"""
+CENSUS = """parts => [...document.querySelector('[data-testid=stMain]').querySelectorAll(parts)].map(one => [
+    one.dataset.testid ?? 'htmlChart', one.querySelectorAll('[role=tab], [role=radio], input[type=radio]').length])"""
+HTML_CHARTS = [":is(.stHtml, .stMarkdown) [role=img]", ".rq-members", ".rq-why > table", ".stHtml ul[aria-label]"]
 KINDS = [
     "stButton", "stButtonGroup", "stCheckbox", "stDataFrame", "stDownloadButton", "stExpander", "stFileUploader",
     "stMultiSelect", "stPlotlyChart", "stRadio", "stSelectbox", "stSlider", "stTabs", "stTextInput",
@@ -96,7 +97,7 @@ def open_page(page: Page, title: str) -> float:
 
 
 def census(page: Page) -> Census:
-    return page.evaluate(CENSUS, KINDS)
+    return page.evaluate(CENSUS, ",".join([*(f"[data-testid={kind}]" for kind in KINDS), *HTML_CHARTS]))
 
 
 @contextmanager

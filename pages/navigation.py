@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from core.errors import InputError
 from core.evaluation.report.html import STYLE
 from core.notice import NOTICE
 from core.paths import ASSETS
-from pages.widgets.basics import plain, settings
+from pages.widgets.basics import refusals_shown, settings
 from pages.widgets.sign_in import require_sign_in
 from pages.widgets.stale_widgets import forget_stale_widgets
 
@@ -41,7 +40,5 @@ st.html(f"<style>{STYLE}</style>")
 st.caption(NOTICE)
 if options.needs_login and page is not pages["self-check"]:
     require_sign_in(open_page=pages["self-check"])
-try:
+with refusals_shown():
     page.run()
-except InputError as error:
-    st.container(key="page_refused").error(plain(error))

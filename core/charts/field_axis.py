@@ -11,6 +11,7 @@ from .style import NEUTRAL, figure
 
 LONGEST_LABEL = 28  # leaves a phone some room for the data; hovering shows the whole label
 ROW_HEIGHT = 21
+UNMEASURED = {"ticklabeloverflow": "allow"}  # or Plotly has the browser lay out each label, to see whether it fits
 
 
 def chart_text(text: str) -> str:
@@ -20,7 +21,7 @@ def chart_text(text: str) -> str:
 
 def titled_axis(title: str, **options: Any) -> dict[str, Any]:
     """Its figure must leave room for it: measuring the text would slow the page."""
-    look = {"showgrid": True, "zerolinecolor": NEUTRAL, "automargin": False, "tickangle": 0}
+    look = {"showgrid": True, "zerolinecolor": NEUTRAL, "automargin": False, "tickangle": 0, **UNMEASURED}
     return {"title": {"text": title}, **look, **options}
 
 
@@ -28,6 +29,10 @@ def effect_axis(traces: list[dict[str, Any]], unit: str = "log-odds per step") -
     """Zero is in the middle, where the title's arrows part."""
     reach = 1.08 * max(np.nanmax(np.abs(trace["x"])) for trace in traces) or 1
     return titled_axis(f"← lowers · raises →<br>risk, {unit}", range=[-reach, reach], zeroline=True)
+
+
+def _pixels(label: str) -> float:
+    return sum(4 if letter in " ,.:()Ifijlrt" else 7.7 for letter in label)
 
 
 def field_figure(traces: list[dict[str, Any]], labels: Sequence[str], xaxis: dict[str, Any]) -> go.Figure:
@@ -39,9 +44,10 @@ def field_figure(traces: list[dict[str, Any]], labels: Sequence[str], xaxis: dic
         "range": [len(labels) - 0.4, -0.6],
         "showgrid": True,
         "zeroline": False,
+        **UNMEASURED,
     }
     # Plotly draws a chart again whenever it has to widen a margin, so these start wide enough for most labels.
-    margin = {"l": 12 + 6.2 * max(map(len, short)), "r": 8, "t": 60, "b": 84}
+    margin = {"l": 20 + max(map(_pixels, short)), "r": 16, "t": 66, "b": 84}
     legend = {"y": 1, "yref": "container", "yanchor": "top"}
     height = 160 + ROW_HEIGHT * max(len(labels), 7)
     return figure(traces, height, xaxis=xaxis, yaxis=yaxis, margin=margin, legend=legend)

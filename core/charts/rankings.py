@@ -11,7 +11,7 @@ from ..explain.rankings import MOST_RANDOMISED_CORRELATION, RandomisationCheck, 
 from .field_axis import chart_text, effect_axis, field_figure, titled_axis
 from .style import DASHES, MARKERS, NEUTRAL, RAISES, SERIES, figure
 
-MARGIN = {"l": 72, "r": 8, "t": 40, "b": 64}  # wide enough that Plotly need not draw twice
+MARGIN = {"l": 72, "r": 16, "t": 50, "b": 64}  # wide enough that Plotly need not draw twice
 
 
 def _rows(ranking: Ranking, labels: list[str], most: int | None) -> tuple[np.ndarray, list[str]]:

@@ -84,4 +84,5 @@ def share_bars(counts: Mapping[str, int], among: int, title: str) -> go.Figure:
         hoverinfo="skip",
     )
     xaxis = {"title": {"text": title}, "range": [0, 1.3], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
-    return figure([bars], height=70 + 45 * len(counts), xaxis=xaxis, yaxis={"autorange": "reversed"})
+    margin = {"l": 120, "r": 8, "t": 8, "b": 68}  # wide enough that Plotly need not draw again
+    return figure([bars], 70 + 45 * len(counts), xaxis=xaxis, yaxis={"autorange": "reversed"}, margin=margin)

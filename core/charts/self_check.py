@@ -1,10 +1,10 @@
-"""The self-check's scale and bars, as plain HTML: a phone need not load a chart library, and the text stays text."""
+"""The self-check's result as plain HTML: a phone need not load a chart library, and the text stays text."""
 
 from collections.abc import Sequence
 from html import escape
 
 from ..diabetes.findrisc import LEVELS, Level
-from ..diabetes.self_check import Answer
+from ..diabetes.self_check import Answer, SelfCheck
 from .style import LOWERS, NEUTRAL, RAISES, UNDECIDED
 
 LEVEL_COLOURS = (LOWERS, "#56B4E9", UNDECIDED, RAISES, "#B3261E")
@@ -60,3 +60,20 @@ def relevance_bars(answers: Sequence[Answer]) -> str:
             f'<div style="font-size:.875rem">{escape(answer.given)}{tag if open_to_change else ""}</div>{bar}</li>'
         )
     return f'<ul aria-label="Your answers" style="list-style:none;margin:0;padding:0">{"".join(rows)}</ul>'
+
+
+def _list(items: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>"
+
+
+def advice(result: SelfCheck) -> str:
+    """What to do, and why. As one element it draws sooner than a dozen would."""
+    how_to_read = "<p><small>The longer the bar, the more that answer counts in your result.</small></p>"
+    bars = how_to_read * bool(result.layers) + relevance_bars(result.answers)
+    points = "<p>None of your answers adds a point.</p>" if result.scores == (0,) else bars
+    several = len(result.changes) > 1
+    changes = f"<p>Any one of these would do it:</p>{_list(result.changes)}" if several else escape(result.changes[0])
+    return (
+        f"<h3>What to do next</h3>{_list(result.next_steps)}<h3>Where your points come from</h3>{points}"
+        f"<h3>What would lower your level</h3>{changes}"
+    )

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 
 from ..explain.pattern_report import cluster_correlations, largest_differences
 from ..explain.patterns import Patterns
-from .field_axis import chart_text, effect_axis, field_figure
-from .style import DASHES, FONT, LOWERS, NEUTRAL, RAISES, SERIES, figure
+from .field_axis import UNMEASURED, chart_text, effect_axis, field_figure
+from .style import DASHES, LOWERS, NEUTRAL, RAISES, SERIES, figure
 
 MEMBER_COLOURS = SERIES[:5]
 
@@ -92,10 +92,10 @@ def correlation_map(patterns: Patterns, index: int) -> go.Figure:
         "zmin": min(correlations.min(), 0.9),
         "zmax": 1,
         "colorscale": [[0, "#F1F6FB"], [0.6, "#56B4E9"], [1, "#003E63"]],
-        "colorbar": {"thickness": 10, "tickfont": FONT, "title": {"text": "Correlation", "side": "right"}},
+        "showscale": False,  # a colour bar takes as long to draw as the map; the caption gives the scale
         "hovertemplate": "%{y}<br>%{x}<br>correlation %{z:.2f}<extra></extra>",
     }
     axis = {"tickvals": (edges[:-1] + edges[1:]) / 2, "ticktext": letters, "tickangle": 0, "showgrid": False}
-    axis["automargin"] = False
-    margin = {"l": 36, "r": 90, "t": 8, "b": 40}
+    axis |= {"automargin": False, **UNMEASURED}
+    margin = {"l": 36, "r": 8, "t": 8, "b": 40}
     return figure([heatmap], 300, xaxis=axis, yaxis=axis | {"autorange": "reversed"}, shapes=frames, margin=margin)

@@ -20,7 +20,9 @@ FONT = {"size": 14}  # legible on a projector; the page's theme would make it sm
 def figure(traces: list[Any], height: int = 340, **layout: Any) -> go.Figure:
     """A figure with the shared layout. Text and background colours come from the page's theme."""
     shared = {
-        "template": "none",  # a template costs more to copy than most of these charts do to build
+        # Plotly's own templates take longer to copy than these charts to build. The page's theme is merged into this.
+        "template": {"layout": {"colorway": SERIES}},
+        "datarevision": 1,  # Streamlit draws each chart twice; with a revision, the data is worked through once
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "font": FONT,

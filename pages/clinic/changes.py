@@ -19,7 +19,7 @@ DRAWN, REWRITES = "patient_drawn", "patient_rewrites"
 def _layout() -> tuple[object, ...]:
     """All that the page outside the result depends on. A value may arrive together with a click on another page."""
     form, run = st.session_state[FORM], get_script_run_ctx()
-    return run and run.page_script_hash, patient_serial(), form.units, form.edited
+    return run and run.page_script_hash, patient_serial(), form.units
 
 
 def page_started() -> None:

@@ -47,12 +47,22 @@ def _unit_choice(form: Form, index: int) -> Input:
     return choice(label_text(f"Unit of {field.label}"), labels, "", key, **on_change(key, change))
 
 
+def _invalid_answer(form: Form, index: int) -> bool:
+    """A file's. It shows among the options until it is replaced."""
+    options, text = form.fields[index].options, form.shown(index)
+    return bool(options and text) and all(option.name != text for option in options)
+
+
+def _box_key(form: Form, index: int) -> str:
+    return cell_key("cell", index, form.fields[index]) + "_invalid" * _invalid_answer(form, index)
+
+
 def _cell(form: Form, index: int) -> Input:
     field, text = form.fields[index], form.shown(index)
-    key, unit = cell_key("cell", index, field), form.units[field.name]
+    key, unit = _box_key(form, index), form.units[field.name]
     labels = {option.name: option.label for option in field.options}
-    if invalid_answer := bool(labels and text) and text not in labels:  # a file's: it shows until it is replaced
-        labels[text], key = text, f"{key}_invalid"
+    if invalid_answer := _invalid_answer(form, index):
+        labels[text] = text
     options = on_change(
         key, lambda form, typed: form.with_cell(field.name, typed or "", unit), alone=not invalid_answer
     )
@@ -61,9 +71,9 @@ def _cell(form: Form, index: int) -> Input:
     return text_box(field_label(field, unit), text, key, **options)
 
 
-def _hint(index: int, found: Finding, unit: Unit | None, sex: str | None, if_blank: str) -> str:
+def _hint(key: str, found: Finding, unit: Unit | None, sex: str | None, if_blank: str) -> str:
     """The line under a box, as CSS: a caption apiece would double the page's elements."""
-    field, box = found.field, f'[class*="st-key-cell_{index}_"]'
+    field, box = found.field, f".st-key-{key}"
     normal = format_reference(field, unit, sex).removesuffix(f" {unit.name}") if unit else ""
     state = "✕ invalid" if found.invalid else found.mark
     said = [state or ("" if found.given else if_blank), normal and f"normal {normal}", field.help]
@@ -81,14 +91,14 @@ def show_hints(form: Form) -> None:
     sex, routine_sections, hints = sex_of(form.patient), _routine_sections(form), []
     for index, found in enumerate(findings(form.patient)):
         if_blank = BLANKS[found.field.role] if found.field.section in routine_sections else ""
-        hints.append(_hint(index, found, form.units[found.field.name], sex, if_blank))
+        hints.append(_hint(_box_key(form, index), found, form.units[found.field.name], sex, if_blank))
     st.html(f"<style>{''.join(hints)} </style>")
 
 
 def show_entry(model: RiskModel, form: Form) -> list[Input]:
     if form.fictional:
         advice = "" if settings().fictional_only else "For a real one, choose New patient."
-        st.html(f'<div class="rq-wide"><b>{escape(form.name)}.</b> {advice}</div>')
+        st.html(f"<div><b>Fictional patient: {escape(form.id)}.</b> {advice}</div>")
     elif model.study.confirmation:
         confirm = on_change(key := f"confirmed_{patient_serial()}", lambda form, yes: replace(form, confirmed=yes))
         st.checkbox(label_text(model.study.confirmation), form.confirmed, key, width="stretch", **confirm)
@@ -98,7 +108,7 @@ def show_entry(model: RiskModel, form: Form) -> list[Input]:
         own = {index: field for index, field in enumerate(form.fields) if field.section == section}
         note = BLANKS["if_measured"] if section not in routine_sections else "leave blank what is unknown"
         anchor = "" if number else ' id="values"'
-        st.html(f'<h2 class="rq-wide rq-section"{anchor}>{escape(section)} <small>{note}</small></h2>')
+        st.html(f'<h2 class="rq-section"{anchor}>{escape(section)} <small>{note}</small></h2>')
         for index, field in own.items():
             inputs.append(_cell(form, index))
             if field.ask_unit or (each_unit and len(field.units) > 1):
@@ -109,7 +119,7 @@ def show_entry(model: RiskModel, form: Form) -> list[Input]:
 
 
 def _show_extras(form: Form) -> list[Input]:
-    st.html('<h2 class="rq-wide rq-section">Optional</h2>')
+    st.html('<h2 class="rq-section">Optional</h2>')
     rename = on_change(key := f"identifier_{patient_serial()}", lambda form, text: replace(form, id=text.strip()))
     inputs = [] if form.fictional else [text_box("Identifier, for the report", form.id, key, **rename)]
     if any(len(field.units) > 1 for field in form.fields):

@@ -23,7 +23,7 @@ def _open_example(model: RiskModel, example: Example) -> None:
 
 
 def show_start(model: RiskModel, form: Form) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="patient_heading"):
         st.title(f"Risk of {plain(model.study.outcome)}")
         show_units(form)
         st.button("New patient", on_click=_new_patient, args=[model])

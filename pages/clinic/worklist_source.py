@@ -1,9 +1,11 @@
 """Where a list comes from: a file, or the fictional ward."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.clinical.form import SYSTEMS
+from core.clinical.form import SYSTEMS, System
 from core.cohorts.output import csv_bytes
 from core.errors import InputError
 from core.model.risk_model import RiskModel
@@ -34,9 +36,13 @@ def choose_list(model: RiskModel) -> None:
         for system in systems:
             label = f"Template ({system} units)" if len(systems) > 1 else "Template"
             name = f"worklist-template-{system.lower()}.csv"
-            data = csv_bytes(template(model.fields, system))
+            data = partial(_template_file, model, system)
             st.download_button(label, data, name, "text/csv", on_click="ignore", icon=":material/download:")
     st.caption("Your own column names and units will do: you see how each was understood, and can correct it.")
+
+
+def _template_file(model: RiskModel, system: System) -> bytes:
+    return csv_bytes(template(model.fields, system))
 
 
 def _take(model: RiskModel, file: UploadedFile) -> None:

@@ -6,7 +6,6 @@ import streamlit as st
 from core.model.risk_model import RiskModel
 from pages.clinic.worklist_state import PAGE, ROWS_PER_PAGE, Desk, current_desk, open_row
 from pages.widgets.basics import plain
-from pages.widgets.current_patient import current_form
 
 
 def worklist_strip(model: RiskModel) -> None:
@@ -24,8 +23,7 @@ def worklist_strip(model: RiskModel) -> None:
                 at_end = not 0 <= position + step < len(desk.order)
                 st.button(label, key=f"worklist_{label}", on_click=_step, args=(model, step), disabled=at_end)
         st.page_link("clinic/worklist.py", label="Back to the list", icon=":material/list:")
-        changed = ". Changes made here do not reach the list." if current_form(model).edited else ""
-        st.markdown(f"{where} · {plain(desk.worklist.name)}{changed}", width="content")
+        st.markdown(f"{where} · {plain(desk.worklist.name)}. Changes made here do not reach the list.", width="content")
 
 
 def _position(desk: Desk) -> int | None:

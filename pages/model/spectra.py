@@ -80,7 +80,9 @@ with facts:
         st.markdown(report.difference_sentence())
     if len(labels) > 2:  # any two points correlate perfectly
         st.subheader("How alike the clusters are")
-        show_chart(correlation_map(patterns, index), f"Each row and column is a cluster. {map_sentence(patterns)}")
+        figure = correlation_map(patterns, index)
+        scale = f"Correlation runs from {figure.data[0].zmin:.2f} (white) to 1 (dark blue)."
+        show_chart(figure, f"Each row and column is a cluster. {scale} {map_sentence(patterns)}")
 
 numbers = st.expander("Its inputs in numbers", key="spectra_numbers", on_change="rerun")
 if not numbers.open:

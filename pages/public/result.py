@@ -2,11 +2,12 @@
 
 from datetime import date
 from functools import partial
+from html import escape
 
 import streamlit as st
 
 from core.charts.icons import hundred_icons, in_hundred
-from core.charts.self_check import level_scale, relevance_bars
+from core.charts.self_check import advice, level_scale
 from core.diabetes.findrisc import LEVELS
 from core.diabetes.outcomes import LIMITS, shipped_outcomes
 from core.diabetes.self_check import ABOUT_THE_SCORE, SelfCheck
@@ -16,29 +17,13 @@ from pages.widgets.report_blocks import show_blocks
 
 def show_result(result: SelfCheck) -> None:
     st.header(result.headline)
-    st.html(level_scale(result.levels))
-    st.markdown(f"**{result.score_sentence}** {result.risk_sentence}")
+    st.html(f"{level_scale(result.levels)}<p><b>{escape(result.score_sentence)}</b> {escape(result.risk_sentence)}</p>")
+    says = ""
     if len(result.levels) == 1:
         affected = in_hundred(1 / result.levels[0].one_in)
         says = f"Of 100 people at this level, about {affected} (filled in) will get it and {100 - affected} will not."
         st.markdown(hundred_icons(affected, says), unsafe_allow_html=True)
-        st.caption(f"{says} {ABOUT_THE_SCORE}")
-    else:
-        st.caption(ABOUT_THE_SCORE)
-
-    st.subheader("What to do next")
-    st.markdown("\n".join(f"- {step}" for step in result.next_steps))
-    st.subheader("Where your points come from")
-    if result.scores == (0,):
-        st.markdown("None of your answers adds a point.")
-    else:
-        if result.layers:
-            st.caption("The longer the bar, the more that answer counts in your result.")
-        st.html(relevance_bars(result.answers))
-    st.subheader("What would lower your level")
-    several = len(result.changes) > 1
-    st.markdown("\n- ".join(["Any one of these would do it:"] * several + list(result.changes)))
-
+    st.html(f"<p><small>{says} {escape(ABOUT_THE_SCORE)}</small></p>{advice(result)}")
     st.download_button(
         "Download a PDF for your doctor", partial(_pdf, result), "diabetes-self-check.pdf", "application/pdf",
         on_click="ignore", type="primary", width="stretch",
@@ -59,8 +44,8 @@ def _method(result: SelfCheck) -> list[Block]:
     parts: list[Block] = [
         Text(
             "The points and the ten-year figures are those of FINDRISC (Lindström and Tuomilehto, 2003). The level and "
-            "the bars come from GPA (Cabroni and Fallucchi), a model that has learnt to give the score's level on every "
-            "possible form. It joins a neural network (MLP) with a vote of the most similar forms (CCE)."
+            "the bars come from GPA (Cabroni and Fallucchi), a model that has learnt to give the score's level on "
+            "every possible form. It joins a neural network (MLP) with a vote of the most similar forms (CCE)."
         )
     ]
     if result.layers:

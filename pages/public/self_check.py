@@ -9,7 +9,7 @@ from core.diabetes.questionnaire import FIELDS, read_forms
 from core.diabetes.self_check import self_check
 from pages.public.questions import Filled, ask, clear_answers
 from pages.public.result import show_result
-from pages.widgets.basics import plain
+from pages.widgets.basics import plain, refusals_shown
 
 
 def answer(filled: Filled) -> None:
@@ -22,13 +22,18 @@ def answer(filled: Filled) -> None:
     elif still_open := filled.still_open + blank:
         st.info(f"Your result will appear here. Still to answer: {listed(still_open, most=4)}.")
     else:
-        show_result(self_check(forms.values[0], filled.length, filled.mass))
+        with refusals_shown():
+            show_result(self_check(forms.values[0], filled.length, filled.mass))
+
+
+@st.fragment
+def questionnaire() -> None:
+    if filled := ask():
+        answer(filled)
+    st.button("Clear my answers", on_click=clear_answers)
 
 
 with st.container(horizontal_alignment="center"), st.container(width=640, key="self_check"):
     st.title("Check your risk of type\u00a02 diabetes")
     st.markdown("For adults. It takes about a minute. **Nothing you enter is stored**, and no name is asked for.")
-    filled = ask()
-    if filled:
-        answer(filled)
-    st.button("Clear my answers", on_click=clear_answers)
+    questionnaire()

@@ -1,11 +1,14 @@
 """What nearly every page needs."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from core.errors import InputError
 from core.serving.options import EVERY_INTERFACE, ServeOptions
 
 if TYPE_CHECKING:
@@ -28,11 +31,16 @@ def plain(text: object) -> str:
     return re.sub(r"(?i)(\\[:@]|www(?=\\\.)|\\[-<>~](?=\\[-=>]))(?=\S)", rf"\1{WORD_JOINER}", escaped)
 
 
+@contextmanager
+def refusals_shown() -> Iterator[None]:
+    """Around a page, and inside a fragment, which runs without its page."""
+    try:
+        yield
+    except InputError as error:
+        st.container(key="page_refused").error(plain(error))
+
+
 def show_chart(figure: "Figure", says: str, key: str | None = None) -> None:
     """A chart, and under it the sentence (Markdown) that says the same."""
-    from core.charts.style import SERIES  # a page without charts starts without Plotly
-
-    # The theme's text and grid colours are merged into the template's layout, so there must be one.
-    figure.layout.template = {"layout": {"colorway": SERIES}}
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
     st.caption(says)

@@ -79,7 +79,7 @@ def test_a_stopped_file_is_mended_and_its_list_outlasts_other_pages_in_this_sess
     choose(page, page, "holds", "Nothing to read")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_text("None of the 60 patients matches")).to_be_visible()
-    expect(page.get_by_role("cell", name="Not read · your choice")).to_be_visible()
+    expect(page.get_by_role("cell", name="Not read your choice")).to_be_visible()
     expect(page.get_by_role("button", name="No verdict: 0")).to_have_attribute("aria-pressed", "true")
 
     other.goto(f"{server.url}/worklist")

@@ -28,7 +28,8 @@ def fill(app, **answers):
 
 
 def words(app):
-    return " ".join(part.value for kind in (app.header, app.markdown, app.info, app.error) for part in kind)
+    said = [part.value for kind in (app.header, app.markdown, app.info, app.error) for part in kind]
+    return " ".join(said + [part.proto.body for part in app.get("html")])
 
 
 def test_untouched_there_is_no_answer_and_no_level(app):
