@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import RISKQUORUM, SIZES, Comparison, growth, side_by_side
-from core.diabetes.findrisc import ITEMS
+from core.diabetes.findrisc import ITEMS, LEVELS
 from core.diabetes.generator import balanced_people
 
 # The product's own reader and writer, which are quicker than pandas'. The results come ready-made from a memory dump.
@@ -30,7 +30,7 @@ write_table(pa.ipc.open_file(ready).read_pandas(), output)
 def questionnaires(count: int) -> pd.DataFrame:
     """Random people, with 2% of waists blank."""
     random = np.random.default_rng(0)
-    table = pd.DataFrame(balanced_people(count, random)[0], columns=ITEMS)
+    table = pd.DataFrame(balanced_people(max(count, len(LEVELS)), random)[0][:count], columns=ITEMS)
     height = random.integers(150, 196, count)
     weight = table.pop("bmi") * (height / 100) ** 2
     words = {"sex": ["female", "male"], "family_history": ["none", "second_degree", "first_degree"]}

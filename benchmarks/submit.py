@@ -36,7 +36,8 @@ def _patient(ours: Page, bare: Page) -> list[Comparison]:
         _open_example(ours, ("Lower risk", "Higher risk")[turn % 2])
         for turns, value in ((first, 51 + turn), (later, 121 + turn)):
             turns.append((_enter(box, value), _enter(bare_box, value)))
-            expect(ours.locator(".rq-why")).to_contain_text(f"Heart rate: {value}")
+            expect(ours.locator("#result")).to_contain_text("with changes")
+            expect(ours.locator(".rq-why")).to_be_visible()  # which it is only for the values now in the boxes
     return [*against_bare("A patient's first edit", first), *against_bare("A later edit", later)]
 
 

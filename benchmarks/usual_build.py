@@ -48,7 +48,7 @@ def run() -> list[Comparison]:
     def ours() -> object:
         summary = summarise(model, assess(model, patients.take([next(our_rows)]), explain=True))
         assert summary.risk and summary.reasons
-        return result_card(summary, ""), reason_bars(summary.reasons, summary.risk.value, "")
+        return result_card(summary, ""), reason_bars(summary.reasons, summary.risk.value)
 
     def usual() -> object:
         row = inputs[[next(their_rows)]]

@@ -29,21 +29,32 @@ def _table(title: str, reasons: list[Reason], scale: float) -> str:
     return f'<table class="rq-reasons"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>' if rows else ""
 
 
-def reason_bars(reasons: Reasons, risk: float, reference_values: str) -> str:
-    """All bars share one scale. Only values that do not move the risk at all are left out."""
-    scale = max(SMALLEST_SCALE, *(abs(reason.log_odds) for reason in (*reasons.systems, *reasons.values)))
-    values = [reason for reason in reasons.values if reason.log_odds]
-    first, rest = values[:SHOWN_AT_FIRST], values[SHOWN_AT_FIRST:]
+def _scale(reasons: Reasons) -> float:
+    """All bars share one."""
+    return max(SMALLEST_SCALE, *(abs(reason.log_odds) for reason in (*reasons.systems, *reasons.values)))
+
+
+def _moving(reasons: Reasons) -> list[Reason]:
+    return [reason for reason in reasons.values if reason.log_odds]
+
+
+def reason_bars(reasons: Reasons, risk: float) -> str:
+    """Each organ system, and the values that count most."""
+    scale, values = _scale(reasons), _moving(reasons)
     start = (
         f"A typical patient of the cohort, the reference, has a risk of {percent(reasons.reference_risk)}. "
         f"Each bar multiplies those odds, and together they give this patient's {percent(risk)}. {ASSOCIATIONS}"
     )
     if any(reason.value == "unknown" for reason in values):
         start += " An unknown value counts as what is plausible given the rest."
-    more = f"<details><summary>{len(rest)} more</summary>{_table('By value', rest, scale)}</details>" if rest else ""
+    tables = _table("By organ system", reasons.systems, scale) + _table("By value", values[:SHOWN_AT_FIRST], scale)
+    return f'<div class="rq-why"><div class="rq-line">{escape(start)}</div>{tables}</div>'
+
+
+def remaining_bars(reasons: Reasons, reference_values: str) -> str:
+    """Every other value that moves the risk at all, and the patient whom they are set against."""
     return (
-        f'<div class="rq-why"><div class="rq-line">{escape(start)}</div>'
-        f"{_table('By organ system', reasons.systems, scale)}{_table('By value', first, scale)}{more}"
-        f'<details><summary>The reference patient</summary><div class="rq-small">Each value is the cohort’s median or '
-        f"commonest answer: {escape(reference_values)}</div></details></div>"
+        f"{_table('By value', _moving(reasons)[SHOWN_AT_FIRST:], _scale(reasons))}"
+        '<div class="rq-small"><b>The reference patient.</b> Each value is the cohort’s median or commonest answer: '
+        f"{escape(reference_values)}</div>"
     )

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.charts.patient_reasons import reason_bars
+from core.charts.patient_reasons import reason_bars, remaining_bars
 from core.charts.patient_result import line, result_card, waiting_card
 from core.clinical.display import critical_values
 from core.clinical.form import SYSTEMS, Form
@@ -81,8 +81,10 @@ def _show_tabs(model: RiskModel, form: Form, result: Assessments, summary: Summa
     assert summary.risk and summary.reasons
     why, what_if, rule = st.tabs(["Why", "What if", "Advanced"], key="patient_tab", on_change="rerun")
     if why.open:
-        reference = reference_patient(model.quorum.reference, form.patient)
-        why.html(reason_bars(summary.reasons, summary.risk.value, reference))
+        why.html(reason_bars(summary.reasons, summary.risk.value))
+        rest = why.expander("Other values, and the reference patient", key="rest", on_change="rerun", type="compact")
+        if rest.open:  # drawn only for those who ask, so that the result shows sooner
+            rest.html(remaining_bars(summary.reasons, reference_patient(model.quorum.reference, form.patient)))
         if summary.pattern:
             why.markdown(plain(summary.pattern))
             why.page_link(st.Page("model/spectra.py"), label="See this pattern on the spectra page")

@@ -55,7 +55,11 @@ def views(page, url, settle):
         return page.get_by_role("button", name=name).first
 
     steps = {
-        "patient": [lambda: button("Higher risk").click(), lambda: page.get_by_text("Import a FHIR").click()],
+        "patient": [
+            lambda: button("Higher risk").click(),
+            lambda: page.get_by_text("Import a FHIR").click(),
+            lambda: page.get_by_text("Other values, and").click(),
+        ],
         "worklist": [lambda: button("Try a fictional").click(), lambda: page.get_by_text("Columns and units").click()],
         "spectra": [lambda: page.get_by_text("Its inputs in numbers").click()],
         "rankings": [lambda: page.get_by_text("as tables").click()],

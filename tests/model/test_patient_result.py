@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from pypdf import PdfReader
 
-from core.charts.patient_reasons import reason_bars
+from core.charts.patient_reasons import reason_bars, remaining_bars
 from core.charts.patient_result import result_card
 from core.charts.what_if import curve_chart
 from core.clinical.form import Form
@@ -119,7 +119,7 @@ def test_members_that_differ_on_a_sign_are_counted(model):
     reasons = patient_reasons(patient, Contributions(0.1, shares))
     assert [reason.dissent for reason in reasons.values[:2]] == ["networks disagree: 3 up, 1 down", ""]
     assert reasons.leading("raises") == "Kidneys (Urea (BUN): 52 mg/dL)"
-    bars = reason_bars(reasons, 0.2, "")
+    bars = reason_bars(reasons, 0.2) + remaining_bars(reasons, "")
     assert all(words in bars for words in ("52 mg/dL", "▲ high", "normal 7–18 mg/dL", "×1.65", "3 up, 1 down"))
 
 
@@ -167,7 +167,8 @@ def test_text_from_a_file_stays_text(small_model):
     result, summary = summary_of(odd, {"marker": 3, "noise": 50, "smoker": "yes", "ward": "north"})
     card, chart = result_card(summary, MARKUP), curve_chart(risk_curve(odd, result.patients, 0), {})
     assert "\n" not in card
-    for html in (card, reason_bars(summary.reasons, 0.5, MARKUP), chart.layout.xaxis.title.text):
+    bars = reason_bars(summary.reasons, 0.5) + remaining_bars(summary.reasons, MARKUP)
+    for html in (card, bars, chart.layout.xaxis.title.text):
         assert "&lt;b x=" in html and "<b x=" not in html
 
 

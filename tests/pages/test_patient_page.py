@@ -108,7 +108,8 @@ def test_an_invalid_answer_from_a_file_stays_until_it_is_replaced(app, model):
 def test_a_demo_on_a_network_offers_only_the_examples(serving):
     app = serving(demo=True, host="0.0.0.0")
     press(app, "Higher risk")
-    assert "Status: accepted" in card(app) and not app.expander and not app.file_uploader
+    assert "Status: accepted" in card(app) and not app.file_uploader
+    assert not any("FHIR" in panel.label for panel in app.expander)
     app.session_state["patient_tab"] = "What if"
     assert app.run().multiselect and all(box.disabled for box in app.text_input)
 
