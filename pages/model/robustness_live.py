@@ -11,7 +11,7 @@ from core.evaluation.report.robustness import WHAT_MOVES, refusals_text
 from core.evaluation.robustness import one_patient
 from core.evaluation.robustness.lines import POSITIONS, along_line, fictional_partners
 from core.evaluation.robustness.random_inputs import count_refusals, random_values, refused, routine_fields
-from core.evaluation.robustness.schema import BLANKED_SHARE, USUAL_SIZE
+from core.evaluation.robustness.schema import BLANKED_SHARE, USUAL_SIZE, Refusals
 from core.model.risk_model import RiskModel
 from pages.widgets.basics import plain, show_chart
 from pages.widgets.report_blocks import show_blocks
@@ -26,17 +26,24 @@ def presses(label: str, key: str) -> int:
     return st.session_state[key]
 
 
+@st.cache_resource(show_spinner=False, max_entries=100, hash_funcs={RiskModel: lambda model: model.version})
+def random_refusals(model: RiskModel, seed: int, routine_only: bool) -> Refusals:
+    """No patient is involved, so all visitors can share the answer."""
+    encoder = model.quorum.encoder
+    drawn = routine_fields(encoder) if routine_only else None
+    values = random_values(encoder, RANDOM_INPUTS, np.random.default_rng(seed), drawn=drawn)
+    return count_refusals(refused(model.quorum.vote(values), model.rule))
+
+
 def random_inputs(model: RiskModel) -> None:
-    quorum, routine = model.quorum, routine_fields(model.quorum.encoder)
+    routine = routine_fields(model.quorum.encoder)
     st.header("Random values")
     st.markdown(
         "Each value is drawn at random from the range seen in training, so together they fit no real patient. "
         "Networks can agree on nonsense, which is why a familiarity check stands in front of the vote."
     )
     routine_only = routine is not None and st.toggle("Routine values only, with no optional tests")
-    rng = np.random.default_rng(presses("Draw again", "robustness_draws"))
-    values = random_values(quorum.encoder, RANDOM_INPUTS, rng, drawn=routine if routine_only else None)
-    refusals = count_refusals(refused(quorum.vote(values), model.rule))
+    refusals = random_refusals(model, presses("Draw again", "robustness_draws"), routine_only)
     counts = {"Consensus alone": refusals.by_consensus.least, "With the check": refusals.with_familiarity.least}
     show_chart(share_bars(counts, RANDOM_INPUTS, "Given no verdict"), plain(refusals_text(refusals)))
 

@@ -4,9 +4,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.clinical.form import Form
+from core.consensus.quorum import Quorum
 from core.consensus.rule import NEVER, Rule
 from core.model.assessment import assess
 from core.paths import ROOT
+from pages.model.robustness_live import random_refusals
 from pages.widgets.current_patient import FORM
 
 TABS = {
@@ -47,6 +49,19 @@ def test_only_the_open_tab_runs_on_any_model(open_tab, model, small_model, tab):
     for shown in (model, small_model, replace(small_model, quorum=silent, robustness=None)):
         text = words(open_tab(shown, tab))
         assert [name for name, says in TABS.items() if says in text] == [tab]
+
+
+def test_random_inputs_are_voted_on_once_for_each_model_and_draw(open_tab, model, monkeypatch):
+    random_refusals.clear()
+    votes, vote = [], Quorum.vote
+    monkeypatch.setattr(Quorum, "vote", lambda quorum, values: votes.append(values) or vote(quorum, values))
+    first, app = words(open_tab(model, "Random")), open_tab(model, "Random")
+    assert (words(app), len(votes)) == (first, 1)
+    app.button[0].click().run()
+    app.toggle[0].set_value(True).run()
+    assert len({values.tobytes() for values in votes}) == 3
+    silent = replace(model, quorum=replace(model.quorum, rule=Rule(k=5, thresholds=(NEVER, NEVER))))
+    assert "the consensus alone refuses 100%" in words(open_tab(silent, "Random"))
 
 
 def test_the_current_patient_is_the_one_attacked(open_tab, model):
