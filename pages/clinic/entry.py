@@ -17,6 +17,7 @@ from pages.widgets.current_patient import SYSTEM, patient_serial
 
 EACH_UNIT = "patient_each_unit"
 BLANKS = {"required": "required", "routine": "", "if_measured": "blank means not measured"}
+SKIP = '<a class="rq-skip" href="#result">Skip to the result</a>'
 
 
 def _switch_system(form: Form, system: System | None) -> Form:
@@ -98,7 +99,7 @@ def show_hints(form: Form) -> None:
 def show_entry(model: RiskModel, form: Form) -> list[Input]:
     if form.fictional:
         advice = "" if settings().fictional_only else "For a real one, choose New patient."
-        st.html(f"<div><b>Fictional patient: {escape(form.id)}.</b> {advice}</div>")
+        st.html(f"<div><b>Fictional patient: {escape(form.id)}.</b> {advice} {SKIP}</div>")
     elif model.study.confirmation:
         confirm = on_change(key := f"confirmed_{patient_serial()}", lambda form, yes: replace(form, confirmed=yes))
         st.checkbox(label_text(model.study.confirmation), form.confirmed, key, width="stretch", **confirm)

@@ -100,6 +100,17 @@ def test_no_result_stands_beside_other_values(clinic):
     clinic.says("Status: invalid")
 
 
+def test_the_keyboard_can_skip_an_examples_form(clinic):
+    page = clinic.page
+    clinic.click("Higher risk")
+    clinic.box("Age").press("Shift+Tab")
+    expect(page.get_by_role("link", name="Skip to the result")).to_be_focused()
+    page.keyboard.press("Enter")
+    clinic.settle()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Download the report")).to_be_focused()
+
+
 def test_units_and_other_pages_change_nothing(clinic):
     clinic.click("Lower risk")
     clinic.enter("Creatinine", "1,4")
