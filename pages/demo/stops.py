@@ -13,7 +13,6 @@ from core.charts.rankings import score_chart
 from core.charts.self_check import level_scale, relevance_bars
 from core.charts.spectra import spectrum_chart
 from core.clinical.form import Form
-from core.clinical.wording import listed
 from core.diabetes.questionnaire import FIELDS, read_forms
 from core.diabetes.self_check import self_check
 from core.evaluation.report.summary import summary as validation_summary
@@ -75,8 +74,9 @@ def _patient(model: RiskModel, form: Form) -> None:
         shortened = replace(summary, track_record="", next_step="", units="")
         st.markdown(result_card(shortened, form.name), unsafe_allow_html=True)
         if not summary.risk:
-            values = [f"{found.field.label} {found.value}" for found in findings(form.patient) if found.given]
-            st.html(line("Entered:", listed(values, most=MOST_VALUES)))
+            values = [f"{found.field.label}: {found.value}" for found in findings(form.patient) if found.given]
+            more = f" · and {len(values) - MOST_VALUES} more" if len(values) > MOST_VALUES else ""
+            st.html(line("Entered:", " · ".join(values[:MOST_VALUES]) + more))  # a label may hold a comma
 
 
 def _spectra(model: RiskModel, patterns: Patterns, form: Form | None) -> None:
