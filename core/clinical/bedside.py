@@ -75,7 +75,7 @@ BEDSIDE_FIELDS: tuple[Field, ...] = (
                     Unit(name="°F", factor=1.8, offset=32, spellings=("F", "[degF]", "degF", "fahrenheit"))),
              limits=(25, 45), reference=(36.1, 38.0), critical=(34, 40.5), aliases=("temp",), loinc=("8310-5",),
              physionet=("Temp",), mimic_items=(676, 223762, 678, 223761), ward_median=(32, 42)),
-    _bedside(name="urine_24h", label="Urine, hours 24–48", system=KIDNEYS,
+    _bedside(name="urine_24h", label="24-hour urine", system=KIDNEYS, help="Hours 24–48 of the stay.",
              units=(_unit("mL", 1, "mL/24h", "mL/day"), _unit("L", 0.001)), limits=(0, 30000), reference=(800, None),
              critical=(100, None), skewed=True, aliases=("urine", "urine_output"), loinc=("3167-4",),
              physionet=("Urine",), ward_median=(10, 8000)),

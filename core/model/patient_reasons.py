@@ -60,7 +60,9 @@ class Reasons:
         for reason in self.systems or values:
             first = next((one for one in values if one.finding and one.finding.field.system == reason.label), reason)
             first = first if self.systems else reason
-            if reason.direction == direction and abs(reason.log_odds) >= LEADING:
+            # Named alone, an unknown value would read as if not knowing it moved the risk.
+            only_unknown = first.value == "unknown" and first.label == reason.label
+            if reason.direction == direction and abs(reason.log_odds) >= LEADING and not only_unknown:
                 name = first.name + ", so estimated" * (first.value == "unknown")
                 named.append(name if first.label == reason.label else f"{reason.label} ({name})")
         return " · ".join(named[:most])

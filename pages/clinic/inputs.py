@@ -42,7 +42,7 @@ def css_text(text: str) -> str:
 
 def label_text(text: str) -> str:
     """A label is read aloud as written, so one that holds no Markdown is left without escapes."""
-    return text if re.fullmatch(r"(?!\d+\))[^\W_]([^\W_]|[ ,()/%°–])*", text) else plain(text)
+    return text if re.fullmatch(r"(?!\d+\))[^\W_]([^\W_]|[ ,()/%°–]|-(?=[^\W_]))*", text) else plain(text)
 
 
 def field_label(field: Field, unit: Unit | None) -> str:

@@ -9,7 +9,7 @@ from core.model.wording import percent
 
 TYPED = {
     "Age": "52", "Height": "175", "Weight": "80", "Glasgow Coma Scale": "15", "Heart rate": "72",
-    "Systolic pressure": "122", "Diastolic pressure": "70", "Temperature": "36,8", "Urine, hours 24–48": "2100",
+    "Systolic pressure": "122", "Diastolic pressure": "70", "Temperature": "36,8", "24-hour urine": "2100",
     "Sodium": "139", "Potassium": "4,1", "Bicarbonate": "25", "Urea (BUN)": "14", "Creatinine": "1,4", "Glucose": "110",
     "Magnesium": "2", "Hematocrit": "39", "White cells": "8", "Platelets": "230",
 }  # fmt: skip

@@ -136,6 +136,8 @@ def test_a_leading_reason_says_when_it_rests_on_an_estimate(model):
     shares[0, :, position(model, "platelets")] = 0.1
     reasons = patient_reasons(assess(model, {"age": 80}).patients, Contributions(0.1, shares))
     assert reasons.leading("raises") == "Blood and infection (Platelets: unknown, so estimated)"
+    shares[0, :, position(model, "icu_type")] = -0.1
+    assert not patient_reasons(assess(model, {"age": 80}).patients, Contributions(0.1, shares)).leading("lowers")
 
 
 def test_an_unknown_value_is_named_even_if_it_hardly_matters(model):
