@@ -1,7 +1,9 @@
 import io
+from contextlib import suppress
 
 import pandas as pd
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from core.cohorts.output import csv_bytes
@@ -32,8 +34,15 @@ def confirm(page):
 
 
 def choose(scope, page, label, option):
-    scope.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    # A list closes if the page moves under it, as it does while a panel unfolds, so it may need opening again.
+    box, wanted = scope.get_by_role("combobox", name=label), page.get_by_role("option", name=option, exact=True)
+    for _ in range(3):
+        box.click()
+        with suppress(BrowserTimeout):
+            wanted.click(timeout=4000)
+            return
+        page.keyboard.press("Escape")
+    pytest.fail(f"{label} never offered {option}")
 
 
 def ids(page):
@@ -75,6 +84,7 @@ def test_a_stopped_file_is_mended_and_its_list_outlasts_other_pages_in_this_sess
 
     # A correction changes the counts on the filters, and must not clear them.
     page.get_by_text("Columns and units").click()
+    settle(page)
     choose(page, page, "Correct a column", "age (years)")
     choose(page, page, "holds", "Nothing to read")
     page.get_by_role("button", name="Apply").click()
@@ -130,6 +140,7 @@ def test_on_a_phone_the_list_fits(new_page, server, settle, ward):
     confirm(page)
     expect(page.get_by_text('The column "creatinin" was not read')).to_be_visible()
     page.get_by_text("Columns and units").click()
+    settle(page)
     expect(page.get_by_role("cell", name="Potassium, in mmol/L")).to_be_visible()
     settle(page)
     assert page.evaluate(STICKING_OUT) == []
