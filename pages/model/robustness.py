@@ -7,7 +7,6 @@ import streamlit as st
 from core.evaluation.report.blocks import Block
 from core.evaluation.report.robustness import NO_NUMBERS, attack_section, blanks_section, random_section
 from core.evaluation.robustness.attacks import can_be_attacked
-from core.evaluation.robustness.one_patient import own_rule
 from core.evaluation.robustness.schema import Robustness
 from core.model.assessment import Assessments, assess
 from core.model.risk_model import RiskModel
@@ -46,7 +45,7 @@ def chosen_patient(model: RiskModel, heading: str, about: str) -> Assessments | 
     if result.status[0] not in ("accepted", "ambiguous"):
         st.info(plain(f"This patient is given no risk, so there is nothing to test. {result.why[0].rstrip('.')}."))
         return None
-    st.caption(plain(rule_sentence(own_rule(model.quorum, result.patients.values[0]), len(model.quorum.networks))))
+    st.caption(plain(rule_sentence(result.own_rule(), len(model.quorum.networks))))
     return result
 
 

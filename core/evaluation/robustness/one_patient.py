@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...clinical.cardiac import cardiac_groups
 from ...clinical.display import decimals_in, format_value, plain_number, with_unit
 from ...clinical.patients import Patients
 from ...clinical.wording import listed
@@ -32,7 +33,7 @@ def leaning(quorum: Quorum, values: np.ndarray) -> int:
 
 def own_rule(quorum: Quorum, values: np.ndarray) -> Rule:
     """The thresholds that apply to this patient (fields,), as a rule for everyone."""
-    return quorum.rule.for_patient(bool(quorum.vote(values[None]).cardiac[0]))
+    return quorum.rule.for_patient(bool(cardiac_groups(quorum.encoder.fields, values[None]).any()))
 
 
 def result_text(votes: Votes, rule: Rule, row: int) -> str:
