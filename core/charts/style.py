@@ -5,7 +5,7 @@ Colour is never the only signal: pair it with a label, a marker or a dash.
 
 from typing import Any
 
-import plotly.graph_objects as go
+from plotly.graph_objects import Figure
 
 RAISES = "#D55E00"
 LOWERS = "#0072B2"
@@ -17,12 +17,11 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 FONT = {"size": 14}  # legible on a projector; the page's theme would make it smaller
 
 
-def figure(traces: list[Any], height: int = 340, **layout: Any) -> go.Figure:
+def figure(traces: list[Any], height: int = 340, **layout: Any) -> Figure:
     """A figure with the shared layout. Text and background colours come from the page's theme."""
     shared = {
         # Plotly's own templates take longer to copy than these charts to build. The page's theme is merged into this.
         "template": {"layout": {"colorway": SERIES}},
-        "datarevision": 1,  # Streamlit draws each chart twice; with a revision, the data is worked through once
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "font": FONT,
@@ -31,4 +30,5 @@ def figure(traces: list[Any], height: int = 340, **layout: Any) -> go.Figure:
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": FONT} | layout.pop("legend", {})
     axis = {"automargin": True, "fixedrange": True, "tickfont": FONT}
     axes = {name: axis | layout.get(name, {}) for name in ("xaxis", "yaxis")}
-    return go.Figure(traces, shared | layout | axes | {"legend": legend})
+    # Plotly's check of each property takes four times as long as the rest, so the tests run it instead.
+    return Figure(traces, shared | layout | axes | {"legend": legend}, _validate=False)

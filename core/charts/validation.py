@@ -75,7 +75,7 @@ def fates_chart(fates: Mapping[str, Sequence[int]]) -> go.Figure:
         for index, (kind, colour, ink) in enumerate(kinds)
     ]
     layout = {"xaxis": {"tickformat": ".0%", "range": (0, 1)}, "yaxis": {"autorange": "reversed"}}
-    return figure(bars, 210, barmode="stack", legend_traceorder="normal", **layout)
+    return figure(bars, 210, barmode="stack", legend={"traceorder": "normal"}, **layout)
 
 
 def calibration_chart(bands: Sequence[RiskBand]) -> go.Figure:
