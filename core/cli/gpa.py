@@ -20,8 +20,9 @@ def train_gpa(
 ) -> None:
     """Train the self-check's GPA. It is saved only if it gives the rule's level on every possible form."""
     from ..diabetes.estimator import train_on_all_forms
-    from ..diabetes.form_model import save_gpa
+    from ..diabetes.form_model import check_replaceable, save_gpa
 
+    check_replaceable(output)
     tell("Training on every possible form…")
     check = save_gpa(train_on_all_forms(seed), output)
     right = ", ".join(f"{layer} {count:,}" for layer, count in check.right.items())

@@ -38,7 +38,7 @@ def serve(
         public = urlsplit(options.public_url)
         command.append(f"--server.corsAllowedOrigins={public.scheme}://{public.netloc}")
         command.append(f"--server.baseUrlPath={public.path.strip('/')}")
-    check_address(host)
+    check_address(host, port)
     # A new process, since the pages import as `core` what this one knows as `riskquorum.core`.
     environment = os.environ | options.as_environment()
     if sys.platform == "win32":
@@ -60,11 +60,16 @@ def checked_url(text: str) -> str:
     return str(url).rstrip("/")
 
 
-def check_address(host: str) -> None:
+def check_address(host: str, port: int | None = None) -> None:
     problem = InputError(f"--host must be one of this computer's addresses, or 0.0.0.0, not {host!r}.")
     if not host:
         raise problem
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        socket.create_server((host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+        socket.create_server((host, 0), family=family).close()
     except (OSError, TypeError):
         raise problem from None
+    try:
+        socket.create_server((host, port or 0), family=family).close()
+    except OSError:
+        raise InputError(f"Port {port} is in use or reserved; choose another, or leave out --port.") from None

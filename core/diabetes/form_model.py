@@ -76,10 +76,16 @@ def check_all_forms(gpa: GPA) -> FormCheck:
     )
 
 
-def save_gpa(gpa: GPA, folder: Path) -> FormCheck:
-    """Save a model only if it gives the rule's level on every form, and its bars follow the points."""
+def check_replaceable(folder: Path) -> None:
+    if folder.is_file():
+        raise InputError(f"{folder} is a file; name a new folder.")
     if folder.exists() and {file.name for file in folder.iterdir()} - {_SETTINGS, _WEIGHTS}:
         raise InputError(f"{folder} holds other files, which saving would remove; name a new folder.")
+
+
+def save_gpa(gpa: GPA, folder: Path) -> FormCheck:
+    """Save a model only if it gives the rule's level on every form, and its bars follow the points."""
+    check_replaceable(folder)
     check = check_all_forms(gpa)
     if missed := check.forms - check.right["combined"]:
         raise InputError(f"The model was not saved: it misses the rule's level on {missed:,} of {check.forms:,} forms.")

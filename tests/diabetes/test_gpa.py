@@ -134,6 +134,8 @@ def test_saving_spares_a_folder_of_other_files(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="other files"):
         save_gpa(shipped_gpa(), tmp_path)
+    with pytest.raises(InputError, match="is a file"):
+        save_gpa(shipped_gpa(), tmp_path / "notes.txt")
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 

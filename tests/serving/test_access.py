@@ -1,4 +1,5 @@
 import logging
+import socket
 
 import pytest
 from starlette.requests import HTTPConnection
@@ -67,6 +68,14 @@ def test_a_wrong_public_url_is_named(text):
 def test_an_empty_host_does_not_mean_every_interface():
     with pytest.raises(InputError, match="--host"):
         check_address("")
+
+
+def test_a_busy_port_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        with pytest.raises(InputError, match=f"Port {port} is in use"):
+            check_address("127.0.0.1", port)
+    check_address("127.0.0.1", port)
 
 
 @pytest.mark.parametrize(
