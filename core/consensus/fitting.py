@@ -85,7 +85,7 @@ def fit_uncalibrated(training: Cohort, recipe: Recipe, classes: int, progress: P
     sample = training.take(np.sort(rng.permutation(len(training))[:MOST_ROWS_FOR_STATISTICS]))
     encoder = Encoder.fit(with_telling_blanks(training), training.values, recipe.patients_beyond_range)
     numbers = len(encoder.numbers)
-    gaussian = Gaussian.fit(encoder.encode(sample.values))
+    gaussian = Gaussian.fit(sample_inputs := encoder.encode(sample.values))
     blocks = np.array_split(training.values, -(-len(training) // MOST_ROWS_FOR_STATISTICS))
     inputs = np.concatenate([gaussian.fill(encoder.encode(block)) for block in blocks], dtype=np.float32)
     gain = _gains(training)[encoder.owner]
@@ -96,7 +96,7 @@ def fit_uncalibrated(training: Cohort, recipe: Recipe, classes: int, progress: P
     )
     networks.weights[0][:, : len(gain)] *= gain[:, None]
 
-    filled = gaussian.fill(encoder.encode(sample.values))
+    filled = gaussian.fill(sample_inputs)
     some = filled[rng.permutation(len(filled))[:1000]]
     slopes = networks.gradient(some, top_two(networks.logits(some).mean(axis=1, keepdims=True))).mean(axis=1)
     influence = np.sqrt((((slopes * (some - gaussian.mean)) @ encoder.membership) ** 2).mean(axis=0))
