@@ -15,6 +15,8 @@ from core.charts.spectra import spectrum_chart
 from core.clinical.form import Form
 from core.diabetes.questionnaire import FIELDS, read_forms
 from core.diabetes.self_check import self_check
+from core.evaluation.report.blocks import Text
+from core.evaluation.report.models import at_a_glance
 from core.evaluation.report.summary import summary as validation_summary
 from core.evaluation.schema import Validation
 from core.explain.pattern_report import PatternReport, event_rate
@@ -29,6 +31,7 @@ from pages.demo.slide import show_large_chart, slide
 from pages.widgets.basics import settings
 from pages.widgets.current_patient import preferred_system
 from pages.widgets.qr_code import show_qr_code
+from pages.widgets.report_blocks import show_blocks
 
 ROWS = 8  # of a chart: as many as the back of a room can read
 MOST_VALUES = 24
@@ -103,11 +106,21 @@ def _rankings(model: RiskModel, rankings: Rankings) -> None:
         show_large_chart(score_chart(ranking, labels, "log-odds per step", ROWS), says)
 
 
+def _findings(model: RiskModel, validation: Validation) -> dict[str, str]:
+    return {text.lead: text.text for text in validation_summary(validation, model.study, model.robustness)}
+
+
 def _evidence(model: RiskModel, validation: Validation) -> None:
-    texts = {text.lead: text.text for text in validation_summary(validation, model.study, model.robustness)}
+    texts = _findings(model, validation)
     with slide([f"Tested on {texts['Tested on:']}"], "Open the validation", "model/validation.py"):
-        leads = ("Verdicts:", "No verdict:", "The risk:", "Simpler models:")
+        leads = ("Verdicts:", "No verdict:", "The risk:")
         st.html("".join(line(lead, texts.get(lead, ""), "tour-finding") for lead in leads))
+
+
+def _simpler_models(model: RiskModel, validation: Validation) -> None:
+    ranking, _, when_refusing = _findings(model, validation)["Simpler models:"].partition(". ")
+    with slide([f"{ranking.rstrip('.')}."], "Open the validation", "model/validation.py"):
+        show_blocks([at_a_glance(validation), Text(when_refusing)])
 
 
 def _self_check() -> None:
@@ -142,4 +155,5 @@ def stops_of(model: RiskModel) -> list[Stop]:
         stops.append(Stop("What matters most", partial(_rankings, model, model.rankings)))
     if model.validation:
         stops.append(Stop("The evidence", partial(_evidence, model, model.validation)))
+        stops.append(Stop("Against simpler models", partial(_simpler_models, model, model.validation)))
     return [*stops, Stop("A self-check for everyone", _self_check)]

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from core.model.assessment import assess
 from core.model.wording import percent
 
-STOPS = ["A verdict", "A split vote", "Nonsense", "Patterns", "What matters", "The evidence", "A self-check"]
+STOPS = ["A verdict", "A split vote", "Nonsense", "Patterns", "What matters", "evidence", "simpler", "A self-check"]
 PAGES = ["Worklist", "Spectra", "Rankings", "Validation", "Robustness"]
 # A list's box only filters its options, and the worklist's search its fictional ward.
 HARMLESS = "[type=radio], [type=checkbox], [type=range], [type=hidden], [role=combobox], [type=search]"

@@ -3,6 +3,8 @@ from dataclasses import replace
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.evaluation.report.models import at_a_glance
+from core.evaluation.schema import BOOSTING
 from core.paths import ROOT
 
 
@@ -26,6 +28,15 @@ def test_another_model_gives_its_own_wording_and_figures(tour, small_model):
     assert small_model.study.outcome in stops["A verdict, with its reasons"]
     assert f"{small_model.validation.everyone.patients:,} patients" in stops["The evidence"]
     assert "death" not in " ".join(stops.values())
+
+
+def test_the_slide_of_simpler_models_gives_each_models_own_figures(model):
+    rows = {name: cells for name, *cells in at_a_glance(model.validation).rows}
+    everyone, refusing = (model.validation.comparisons[view] for view in ("all_patients", "equal_coverage"))
+    assert next(iter(rows)) == "Consensus" and BOOSTING in rows
+    for name, cells in rows.items():
+        ranked, answered = (next(one.measures for one in view if one.name == name) for view in (everyone, refusing))
+        assert cells == [f"{ranked['auroc'].value:.3f}", *(f"{answered[m].value:.1%}" for m in ("accuracy", "recall"))]
 
 
 def test_a_missing_example_has_a_stand_in_or_no_stop(tour, model):

@@ -3,7 +3,7 @@
 from ..schema import Measure, Scores, Validation, View
 from .blocks import Block, Heading, Table, Text
 from .summary import standing
-from .wording import TOO_FEW, Style, cell, change, percentage, points, thousandths
+from .wording import NOT_SHOWN, TOO_FEW, Style, cell, change, percentage, points, thousandths
 
 VIEWS: dict[View, tuple[str, str]] = {
     "all_patients": ("Nobody refused", "Every model answers every patient, and calls the event at a risk above 50%."),
@@ -68,6 +68,23 @@ def view_section(validation: Validation, view: View) -> list[Block]:
             Table(f"{title}: differences", ("Model", *names), paired),
         ]
     return blocks
+
+
+def at_a_glance(validation: Validation) -> Table:
+    """The consensus and each baseline, in few enough figures for a slide."""
+    columns: list[tuple[str, View, Measure]] = [
+        ("Ranking (AUROC)", "all_patients", "auroc"),
+        ("Verdicts right\nif all refuse as many", "equal_coverage", "accuracy"),
+        ("Events caught\namong those answered", "equal_coverage", "recall"),
+    ]
+    columns = [column for column in columns if column[1] in validation.comparisons]
+    consensus, *others = validation.comparisons["all_patients"]
+    rows = [[model.name] for model in (consensus, *(other for other in others if other.kind == "baseline"))]
+    for _, view, measure in columns:
+        figures = {model.name: model.measures.get(measure) for model in validation.comparisons[view]}
+        for row in rows:
+            row.append(MEASURES[measure][1](figure.value) if (figure := figures.get(row[0])) else NOT_SHOWN)
+    return Table("The consensus beside simpler models", ("Model", *(name for name, _, _ in columns)), rows)
 
 
 def notes_section(validation: Validation) -> list[Block]:
