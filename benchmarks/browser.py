@@ -16,7 +16,7 @@ from benchmarks.server import served
 from benchmarks.timing import Comparison
 from core.paths import ROOT
 
-TURNS = 20
+TURNS = 60  # with fewer, the 95th percentile is little more than the slowest turn
 NEAR_BARE = 1.5
 
 # The page's own state cannot say that a run began: React may skip over a short one.
