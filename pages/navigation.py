@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from core.evaluation.report.html import STYLE
 from core.notice import NOTICE
 from core.paths import ASSETS
 from pages.widgets.basics import refusals_shown, settings
 from pages.widgets.sign_in import require_sign_in
 from pages.widgets.stale_widgets import forget_stale_widgets
+from pages.widgets.style_sheet import style_sheet
 
 SELF_CHECK = ("public/self_check.py", "Diabetes self-check", "self-check")
 TOUR = ("demo/tour.py", "Tour", "tour")
@@ -35,8 +35,7 @@ page = st.navigation([*pages.values(), home_by_name], position="top")
 
 st.set_page_config(page_title=f"{page.title} · RiskQuorum", page_icon=ASSETS / "icon.svg", layout="wide")
 st.logo(str(ASSETS / "icon.svg"), size="large")
-st.html(ASSETS / "theme.css")
-st.html(f"<style>{STYLE}</style>")
+st.html(style_sheet())
 st.caption(NOTICE)
 if options.needs_login and page is not pages["self-check"]:
     require_sign_in(open_page=pages["self-check"])

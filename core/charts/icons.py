@@ -4,8 +4,7 @@ from html import escape
 
 from .style import NEUTRAL, RAISES
 
-_CELL_WIDTH, _CELL_HEIGHT = 16, 22
-_PERSON = "m5 5a3 3 0 1 0 6 0a3 3 0 1 0-6 0zm-2 15v-6a4 4 0 0 1 4-4h2a4 4 0 0 1 4 4v6z"
+COLUMNS, ROWS = 20, 5  # assets/theme.css fills this grid with people
 
 
 def in_hundred(risk: float) -> int:
@@ -13,20 +12,15 @@ def in_hundred(risk: float) -> int:
     return min(99, max(1, round(risk * 100)))
 
 
-def hundred_icons(affected: int, description: str, columns: int = 20, colour: str = RAISES) -> str:
-    """Inline SVG, with `description` as its text alternative.
-
-    Place it with `st.markdown(..., unsafe_allow_html=True)`, since `st.html` strips SVG.
-    """
+def hundred_icons(affected: int, description: str) -> str:
+    """HTML, with `description` as its text alternative: a sheet of each kind, cut where the affected end."""
     if not 0 <= affected <= 100:
         raise ValueError(f"affected must be from 0 to 100, but is {affected}")
-    people = [f"M{index % columns * _CELL_WIDTH} {index // columns * _CELL_HEIGHT}{_PERSON}" for index in range(100)]
-    width, height = columns * _CELL_WIDTH, -(-100 // columns) * _CELL_HEIGHT
-    # A blank line would end the HTML block, and Markdown would render the rest.
-    label = escape(" ".join(description.split()))
+    rows, rest = divmod(affected, COLUMNS)
+    across, top, bottom = 100 * rest // COLUMNS, 100 * rows // ROWS, 100 * (rows + 1) // ROWS
+    cut = f"100% {top}%,{across}% {top}%,{across}% {bottom}%,0% {bottom}%"
     return (
-        f'<div><svg role="img" aria-label="{label}" viewBox="0 0 {width} {height}" '
-        f'style="display:block;margin-bottom:.75rem;width:100%;max-width:{width * 1.4:.0f}px">'
-        f'<path d="{"".join(people[:affected])}" fill="{colour}" stroke="{colour}"/>'
-        f'<path d="{"".join(people[affected:])}" fill="none" stroke="{NEUTRAL}"/></svg></div>'
+        f'<div class="rq-people" role="img" aria-label="{escape(description)}">'
+        f'<i style="background:{RAISES};clip-path:polygon(0% 0%,100% 0%,{cut})"></i>'
+        f'<i style="background:{NEUTRAL};clip-path:polygon(0% 100%,100% 100%,{cut})"></i></div>'
     )

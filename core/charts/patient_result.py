@@ -63,7 +63,9 @@ def members_chart(pooled: Risk, rule: Rule) -> str:
 
 
 def result_card(summary: Summary, name: str) -> str:
-    """Place it with `st.markdown`, since it holds SVG. It has no line break, so Markdown leaves all of it alone."""
+    """For `st.markdown`, which updates it in place, so that a screen reader hears of a change. It has no line break,
+    so Markdown leaves all of it alone.
+    """
     (tone, headline), risk, reasons = _tone(summary), summary.risk, summary.reasons
     why = escape(summary.why).replace(NOT_LOW, f"<b>{NOT_LOW}</b>")
     parts = [

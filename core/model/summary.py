@@ -123,6 +123,7 @@ def _track_record(model: RiskModel, result: Assessments) -> str:
     where = f"; {field.label}: {group.label if group and record.group else 'any'}" if field else ""
     count = per_hundred(record.events, record.patients)
     counted = f"{record.patients:,} patients the model had not seen{where}"
+    counted += "; a few of them were given no risk at all" * record.with_unassessed
     said = f"Of 100 patients given {got}, {count} {model.study.event} ({counted})."
     nearest = " and ".join("never" if risk is None else threshold_text(risk) for risk in threshold_risks(record.rule))
     return said if record.exact else f"{said} Counted at the nearest thresholds on record, {nearest}."

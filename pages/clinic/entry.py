@@ -109,7 +109,8 @@ def show_entry(model: RiskModel, form: Form) -> list[Input]:
         own = {index: field for index, field in enumerate(form.fields) if field.section == section}
         note = BLANKS["if_measured"] if section not in routine_sections else "leave blank what is unknown"
         anchor = "" if number else ' id="values"'
-        st.html(f'<h2 class="rq-section"{anchor}>{escape(section)} <small>{note}</small></h2>')
+        skip = SKIP * (section not in routine_sections)  # most patients are complete by here
+        st.html(f'<h2 class="rq-section"{anchor}>{escape(section)} <small>{note}</small></h2>{skip}')
         for index, field in own.items():
             inputs.append(_cell(form, index))
             if field.ask_unit or (each_unit and len(field.units) > 1):

@@ -76,5 +76,5 @@ def hide_while_edited(inputs_key: str, result_key: str, assessed: list[Input]) -
     result = f"{edited} .st-key-{result_key}"
     st.html(
         f"<style>{result}{{height:var(--rq-waiting);overflow:hidden;flex:none}}"
-        f"{result}>div{{visibility:hidden;opacity:0}}{result}::before{{display:block}}</style>"
+        f"{result}>div{{content-visibility:hidden;opacity:0}}{result}::before{{display:block}}</style>"
     )

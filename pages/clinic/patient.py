@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.paths import ASSETS
 from pages.clinic.changes import page_finished, page_started
 from pages.clinic.entry import show_entry
 from pages.clinic.result import show_result
@@ -15,7 +14,6 @@ page_started()
 model = current_model()
 form = current_form(model)
 worklist_strip(model)
-st.html(ASSETS / "patient.css")
 with st.container(key="patient_page"):
     with st.container(gap="xsmall"):
         show_start(model, form)

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.paths import ASSETS
 from core.worklist.worklist import Worklist
 from pages.clinic.worklist_columns import show_columns
 from pages.clinic.worklist_results import show_results
@@ -25,7 +24,6 @@ def confirmed(worklist: Worklist) -> bool:
     return False
 
 
-st.html(ASSETS / "worklist.css")
 st.title("Worklist")
 with st.container(key="worklist"):
     if (desk := current_desk()) is None:

@@ -16,7 +16,6 @@ def move(step: int) -> None:
     st.session_state[AT] = min(max(st.session_state.get(AT, 0) + step, 0), len(stops) - 1)
 
 
-st.html(ASSETS / "patient.css")
 st.html(ASSETS / "tour.css")
 with st.container(key="tour"):
     with st.container(horizontal=True, vertical_alignment="center", key="tour_steps"):

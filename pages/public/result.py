@@ -17,13 +17,15 @@ from pages.widgets.report_blocks import show_blocks
 
 def show_result(result: SelfCheck) -> None:
     st.header(result.headline)
-    st.html(f"{level_scale(result.levels)}<p><b>{escape(result.score_sentence)}</b> {escape(result.risk_sentence)}</p>")
-    says = ""
+    says = people = ""
     if len(result.levels) == 1:
         affected = in_hundred(1 / result.levels[0].one_in)
         says = f"Of 100 people at this level, about {affected} (filled in) will get it and {100 - affected} will not."
-        st.markdown(hundred_icons(affected, says), unsafe_allow_html=True)
-    st.html(f"<p><small>{says} {escape(ABOUT_THE_SCORE)}</small></p>{advice(result)}")
+        people = hundred_icons(affected, says)
+    st.html(
+        f"{level_scale(result.levels)}<p><b>{escape(result.score_sentence)}</b> {escape(result.risk_sentence)}</p>"
+        f"{people}<p><small>{says} {escape(ABOUT_THE_SCORE)}</small></p>{advice(result)}"
+    )
     st.download_button(
         "Download a PDF for your doctor", partial(_pdf, result), "diabetes-self-check.pdf", "application/pdf",
         on_click="ignore", type="primary", width="stretch",

@@ -100,11 +100,12 @@ def test_no_result_stands_beside_other_values(clinic):
     clinic.says("Status: invalid")
 
 
-def test_the_keyboard_can_skip_an_examples_form(clinic):
+@pytest.mark.parametrize(("box", "key"), [("Age", "Shift+Tab"), ("Platelets", "Tab")])
+def test_the_keyboard_can_skip_an_examples_form_and_the_optional_tests(clinic, box, key):
     page = clinic.page
     clinic.click("Higher risk")
-    clinic.box("Age").press("Shift+Tab")
-    expect(page.get_by_role("link", name="Skip to the result")).to_be_focused()
+    clinic.box(box).press(key)
+    expect(page.locator("a:focus")).to_have_text("Skip to the result")
     page.keyboard.press("Enter")
     clinic.settle()
     page.keyboard.press("Tab")

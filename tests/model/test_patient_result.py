@@ -57,7 +57,7 @@ def test_every_example_has_its_status_on_the_form_the_card_and_the_report(any_mo
         card, report = result_card(summary, form.name), report_text(any_model, form.patient)
         assert summary.status == one.status and summary.headline in card and summary.headline in report
         has_risk = one.status in ("accepted", "ambiguous")
-        assert has_risk == ("<svg" in card) == ("Of 100 patients" in report) == bool(summary.reasons)
+        assert has_risk == ("rq-people" in card) == ("Of 100 patients" in report) == bool(summary.reasons)
         assert bool(summary.pattern) == (one.status == "accepted" and any_model.patterns is not None)
         if one.status == "ambiguous":
             assert summary.headline.startswith("No verdict") and "<b>This does not mean low risk</b>" in card
@@ -79,6 +79,14 @@ def test_a_track_record_says_none_or_all_only_where_that_is_exact(model, monkeyp
     monkeypatch.setattr("core.model.summary.track_record", lambda *_: record)
     _, summary = summary_of(model, example(model, "Higher risk"))
     assert f"verdict, {said} died within a year" in summary.track_record
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_track_record_says_when_it_counts_patients_who_got_no_risk(model, monkeypatch, mixed):
+    record = TrackRecord(50, 20, None, model.rule, nested=True, exact=True, with_unassessed=mixed)
+    monkeypatch.setattr("core.model.summary.track_record", lambda *_: record)
+    _, summary = summary_of(model, example(model, "Split vote"))
+    assert ("given no risk at all" in summary.track_record) == mixed
 
 
 def test_the_track_record_follows_the_type_of_icu_and_the_rule(model):

@@ -1,0 +1,12 @@
+"""One style sheet for every page: when a page brings its own, the browser styles everything again."""
+
+from functools import cache
+
+from core.evaluation.report.html import STYLE
+from core.paths import ASSETS
+
+
+@cache
+def style_sheet() -> str:
+    sheets = [(ASSETS / f"{name}.css").read_text(encoding="utf-8") for name in ("theme", "patient", "worklist")]
+    return f"<style>{STYLE}{''.join(sheets)}</style>"
