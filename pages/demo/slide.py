@@ -26,5 +26,6 @@ def slide(sentences: list[str], link: str, page: str, patient: Form | None = Non
 def show_large_chart(figure: Figure, says: str) -> None:
     """assets/tour.css enlarges the whole chart, so its text must not grow with the page's as well."""
     font = {"size": 12}
-    figure.update_layout(height=320, legend_font=font, xaxis_tickfont=font, margin={"t": 30, "b": 70})
+    xaxis = {"tickfont": font, "title": {"font": font, "standoff": 12}}
+    figure.update_layout(height=320, legend_font=font, xaxis=xaxis, margin={"t": 30, "b": 70})
     show_chart(figure, plain(says))
