@@ -45,7 +45,7 @@ def _unit_choice(form: Form, index: int) -> Input:
 
     st.session_state[key] = unit and unit.name
     labels = {name: name for name in units}
-    return choice(label_text(f"Unit of {field.label}"), labels, "", key, **on_change(key, change))
+    return choice(label_text(f"Unit of {field.label}"), labels, key, **on_change(key, change))
 
 
 def _invalid_answer(form: Form, index: int) -> bool:
@@ -68,7 +68,7 @@ def _cell(form: Form, index: int) -> Input:
         key, lambda form, typed: form.with_cell(field.name, typed or "", unit), alone=not invalid_answer
     )
     if labels:
-        return choice(label_text(field.label), labels, text, key, **options)
+        return choice(label_text(field.label), labels, key, text, **options)
     return text_box(field_label(field, unit), text, key, **options)
 
 

@@ -55,17 +55,22 @@ def text_box(label: str, text: str, key: str, **options: Any) -> Input:
     return Input(key)
 
 
-def choice(label: str, labels: Mapping[str, str], chosen: str, key: str, **options: Any) -> Input:
-    """One of the keys of `labels`, or none. A short pair is two buttons, and anything more is a list."""
-    names = list(labels)
-    if chosen and key not in st.session_state:  # as a default, it would stop the list from being cleared
-        st.session_state[key] = chosen
-    if len(names) > 2 or sum(map(len, labels.values())) > LONGEST_PAIR:
-        st.selectbox(label, names, None, labels.__getitem__, key, placeholder="", **options)
+def choice(label: str, labels: Mapping[str, str], key: str, chosen: str | None = None, **options: Any) -> Input:
+    """One of the keys of `labels`, or none. A short pair is two buttons, and anything more is a list.
+
+    `chosen` is a patient's answer, "" if unknown. It goes as the default, which every run sends. A value put in the
+    session is sent once, and would be lost if that run were interrupted.
+    """
+    if len(labels) > 2 or sum(map(len, labels.values())) > LONGEST_PAIR:
+        if chosen is not None:  # a list with a default has no button that clears it
+            labels = {"": "Unknown", **labels}
+        index = None if chosen is None else list(labels).index(chosen)
+        st.selectbox(label, list(labels), index, labels.__getitem__, key, placeholder="", **options)
         return Input(key, labels)
     st.segmented_control(
-        label, names, format_func=lambda name: label_text(labels[name]), key=key, width="stretch", **options
-    )
+        label, list(labels), default=chosen or None, format_func=lambda name: label_text(labels[name]), key=key,
+        width="stretch", **options,
+    )  # fmt: skip
     return Input(key, labels, as_buttons=True)
 
 

@@ -22,12 +22,12 @@ def _ask(model: RiskModel, form: Form, index: int, now: str) -> Input:
     unit = form.units[field.name]
     label = f"New {field_label(field, unit)}"
     if field.is_category:
-        return choice(label, {option.name: option.label for option in field.options}, "", key)
+        return choice(label, {option.name: option.label for option in field.options}, key)
     if not settings().fictional_only:
         return text_box(label, "", key, placeholder=f"now {now}")
     unit = unit or field.unit
     texts = [f"{format_number(field, value, unit)} {unit.name}".strip() for value in covered_values(model, index, unit)]
-    return choice(label_text(f"New {field.label}"), {text: text for text in texts}, "", key)
+    return choice(label_text(f"New {field.label}"), {text: text for text in texts}, key)
 
 
 def _values(form: Form, indices: list[int]) -> str:

@@ -18,7 +18,7 @@ from core.evaluation.track_record import THRESHOLDS
 from pages.widgets.model import current_model
 from pages.widgets.report_blocks import show_blocks
 
-RULE_KEYS = ("validation_k", "validation_lower", "validation_higher")
+RESETS = "validation_resets"
 
 st.title("Can this model be trusted?")
 model = current_model()
@@ -29,23 +29,24 @@ validation, study = model.validation, model.study
 
 
 def use_default_rule() -> None:
-    st.session_state.update(zip(RULE_KEYS, (model.rule.k, *model.rule.thresholds), strict=True))
+    """Under new keys, the controls start from their defaults."""
+    st.session_state[RESETS] = st.session_state.get(RESETS, 0) + 1
 
 
 def ask_rule() -> Rule:
-    if not all(key in st.session_state for key in RULE_KEYS):
-        use_default_rule()
+    keys = [f"validation_{name}_{st.session_state.get(RESETS, 0)}" for name in ("k", "lower", "higher")]
     *columns, last = st.columns([3, 3, 3, 2], gap="medium", vertical_alignment="center")
     members = len(model.quorum.networks)
     k = columns[0].selectbox(
-        "Networks that must agree", range(members, 0, -1), format_func=f"{{}} of {members}".format, key=RULE_KEYS[0]
+        "Networks that must agree", range(members, 0, -1), members - model.rule.k, f"{{}} of {members}".format, keys[0]
     )
     thresholds = tuple(
         columns[1 + side].select_slider(
             f"{name} risk: each one's risk is",
             sorted({*THRESHOLDS, model.rule.thresholds[side]}, reverse=not side),  # risk rises to the right
+            model.rule.thresholds[side],
             format_func=partial(risk_limit, side),
-            key=RULE_KEYS[1 + side],
+            key=keys[1 + side],
         )
         for side, name in enumerate(("Lower", "Higher"))
     )

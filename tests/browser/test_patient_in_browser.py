@@ -19,6 +19,12 @@ SHOWN_RIGHT_AFTER_A_CLICK = """async button => {
     await Promise.resolve();
     return document.querySelector('#result').checkVisibility({visibilityProperty: true});
 }"""
+INTERRUPTED_EXAMPLE = """async milliseconds => {
+    const named = text => [...document.querySelectorAll('button, a')].find(one => one.innerText.trim() == text);
+    named('Higher risk').click();
+    await new Promise(later => setTimeout(later, milliseconds));
+    named('Patient').click();
+}"""
 
 
 class Clinic:
@@ -126,8 +132,16 @@ def test_units_and_other_pages_change_nothing(clinic):
         clinic.click(title, "link")
     assert (clinic.box("Creatinine").input_value(), clinic.box("Type of ICU").input_value()) == ("124", icu)
     assert clinic.members == members
-    clinic.page.get_by_role("button", name="Clear value").click()
+    clinic.box("Type of ICU").click()
+    clinic.click("Unknown", "option")
     clinic.says("Type of ICU: any")
+    sex = clinic.page.get_by_role("radiogroup", name="Sex").get_by_role("radio", checked=True)
+    sex.click()
+    clinic.settle()
+    members = clinic.members
+    for title in ("Worklist", "Patient"):
+        clinic.click(title, "link")
+    assert (clinic.box("Type of ICU").input_value(), sex.count(), clinic.members) == ("Unknown", 0, members)
 
 
 def test_a_value_that_arrives_with_a_click_elsewhere_holds_up_neither(clinic):
@@ -234,3 +248,22 @@ def test_the_verdict_stays_in_view_and_nothing_is_clipped(new_page, server, sett
     if width == 360:
         page.get_by_role("link", name="Result", exact=True).click()
         expect(page.locator(".rq-headline")).to_be_in_viewport()
+
+
+def test_an_action_that_interrupts_the_drawing_of_a_patient_loses_no_value(clinic):
+    clinic.click("Higher risk")
+    members = clinic.members
+    for milliseconds in range(5, 50, 5):
+        clinic.page.evaluate(INTERRUPTED_EXAMPLE, milliseconds)
+        clinic.settle()
+        expect(clinic.box("Type of ICU")).to_have_value("Coronary care")
+        expect(clinic.page.locator(".st-key-entry [aria-checked=true]")).to_have_text(["Male", "Yes", "ng/mL"])
+        assert clinic.members == members
+
+
+def test_nothing_lies_over_a_printed_form(clinic):
+    clinic.click("Higher risk")
+    clinic.page.set_viewport_size({"width": 720, "height": 1000})
+    expect(clinic.page.locator(".rq-bar")).to_be_visible()
+    clinic.page.emulate_media(media="print")
+    expect(clinic.page.locator(".rq-bar, .stLogo").locator("visible=true")).to_have_count(0)

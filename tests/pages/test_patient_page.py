@@ -57,7 +57,7 @@ def card(app):
 
 
 def test_an_untouched_page_is_empty_and_has_no_verdict(app):
-    assert {box.value for box in app.text_input} == {""} and {box.value for box in app.selectbox} == {None}
+    assert {box.value for box in app.text_input} == {""} and {box.value for box in app.selectbox} == {""}
     assert "No patient yet" in card(app) and "%" not in card(app)
 
 

@@ -46,8 +46,8 @@ def test_each_tab_shows_under_the_summary(open_tab, request, which, tab):
 def test_the_figures_follow_the_controls(open_tab, model):
     app = open_tab(model, "Verdicts")
     assert "chosen afresh in each fold" in words(app)
-    app.selectbox("validation_k").set_value(4)
-    app.select_slider("validation_lower").set_value(0.9)
+    app.selectbox("validation_k_0").set_value(4)
+    app.select_slider("validation_lower_0").set_value(0.9)
     app.session_state["validation_tab"] = "Verdicts"
     expected = track_record(model.validation, Rule(k=4, thresholds=(0.9, 0.5)), "lower_risk")
     text = words(app.run())
