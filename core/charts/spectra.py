@@ -40,7 +40,7 @@ def spectrum_chart(
         means = np.array([cluster.mean for cluster in clusters])[:, order]
         line = {"width": 1.2, "color": MEMBER_COLOURS[member % 5], "dash": DASHES[member % len(DASHES)]}
         traces.append(_line(f"Network {member + 1}", means, shown, mode="lines", line=line))
-    thick = {"mode": "lines+markers", "line": {"width": 5, "color": NEUTRAL}, "marker": {"size": 7}}
+    thick = {"mode": "lines" if len(shown) > 1 else "markers", "line": {"width": 5, "color": NEUTRAL}}
     traces.append(_line(f"Pattern {subset.letter}", spectrum[None, order], shown, legendrank=1, **thick))
     if patient is not None:
         marker = {"symbol": "diamond", "size": 10, "color": RAISES, "line": {"width": 1, "color": "white"}}
