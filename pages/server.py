@@ -17,6 +17,7 @@ from core.errors import InputError
 from core.serving.guard import Guard
 from core.serving.login import check_login
 from core.serving.private_log import keep_exceptions_out_of_the_log
+from pages.text_boxes import look_up_without_copying
 from pages.whole_runs import send_runs_whole
 from pages.widgets.basics import settings
 from pages.widgets.model import current_model
@@ -38,6 +39,7 @@ def prepare_server() -> list[Middleware]:
     # Starlette would write an upload of more than 1 MB, which holds patients, to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
     send_runs_whole()
+    look_up_without_copying()
     return [Middleware(Guard, options, admitted_sessions)]
 
 
