@@ -2,6 +2,7 @@ import re
 from xml.etree import ElementTree
 
 from core.charts.icons import hundred_icons, in_hundred
+from core.paths import ASSETS
 
 PEOPLE = [(2.5 + 5 * (index % 20), 10 + 20 * (index // 20)) for index in range(100)]  # centres, in percent
 
@@ -19,6 +20,11 @@ def test_the_affected_are_solid_and_the_others_hollow():
         solid, hollow = ElementTree.fromstring(hundred_icons(affected, "words"))
         assert shown(solid) == [index < affected for index in range(100)]
         assert shown(hollow) == [index >= affected for index in range(100)]
+
+
+def test_the_two_sheets_differ_in_more_than_colour():
+    fills = re.findall(r"\.rq-people :(\w+)-child .* fill='(\w+)'", (ASSETS / "theme.css").read_text(encoding="utf-8"))
+    assert dict(fills) == {"first": "black", "last": "none"}
 
 
 def test_the_description_stays_text():
